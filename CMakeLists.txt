@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(potluck VERSION 0.1.0 LANGUAGES C CXX)
+
+option(POTLUCK_BUILD_TESTS "Build the tests and benchmarks" ON)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+
+include_directories(${PROJECT_SOURCE_DIR})
+
+add_subdirectory(proto)
+add_subdirectory(core)
+add_subdirectory(storage)
+add_subdirectory(server)
+add_subdirectory(client)
+add_subdirectory(cli)
+
+if(POTLUCK_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,6 @@
+#include "cli/subcommands.h"
+
+int main(int argc, char** argv) {
+  return potluck::RunCommandLine(argc, argv,
+                                 [](potluck::Command program) { static_cast<void>(program); });
+}

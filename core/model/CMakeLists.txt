@@ -1,0 +1,7 @@
+add_library(potluck_model
+  catalogue_index.cc
+  member_table.cc
+  signal.cc)
+target_link_libraries(potluck_model
+  PUBLIC potluck_messages potluck_search
+  PRIVATE potluck_numerics)

@@ -1,0 +1,4 @@
+add_library(potluck_search
+  item_matrix.cc
+  item_set.cc)
+target_link_libraries(potluck_search PUBLIC potluck_data)

@@ -1,0 +1,12 @@
+#include "core/search/item_matrix.h"
+
+#include <utility>
+
+namespace potluck {
+
+ItemMatrix::ItemMatrix(Matrix factors, std::vector<std::size_t> block_widths, Matrix biases)
+    : factors_(std::move(factors)),
+      block_widths_(std::move(block_widths)),
+      biases_(std::move(biases)) {}
+
+}  // namespace potluck

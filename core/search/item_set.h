@@ -1,0 +1,38 @@
+// Sets of items, which is all that a search knows of filters.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/data/ids.h"
+
+namespace potluck {
+
+// One bit per item of a catalogue. Sets that are combined must be over the same catalogue.
+class ItemSet {
+ public:
+  ItemSet() = default;
+
+  static ItemSet None(std::size_t catalogue_size);
+  static ItemSet All(std::size_t catalogue_size);
+
+  bool Contains(ItemIndex item) const { return (words_[Word(item)] & Bit(item)) != 0; }
+  void Add(ItemIndex item) { words_[Word(item)] |= Bit(item); }
+  void Remove(ItemIndex item) { words_[Word(item)] &= ~Bit(item); }
+  void Intersect(const ItemSet& other);
+  std::size_t Count() const;
+
+  // Item i is bit i % 64 of word i / 64. Bits past the catalogue are 0.
+  std::span<const std::uint64_t> words() const { return words_; }
+
+ private:
+  static std::size_t Word(ItemIndex item) { return Ordinal(item) / 64; }
+  static std::uint64_t Bit(ItemIndex item) { return std::uint64_t{1} << (Ordinal(item) % 64); }
+
+  std::vector<std::uint64_t> words_;
+};
+
+}  // namespace potluck

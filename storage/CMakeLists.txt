@@ -1,0 +1,2 @@
+add_subdirectory(tables)
+add_subdirectory(models)

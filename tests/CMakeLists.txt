@@ -1,0 +1,27 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(rapidcheck CONFIG REQUIRED)
+find_package(benchmark CONFIG REQUIRED)
+include(GoogleTest)
+
+# One GoogleTest program. Test code is barely optimised, which halves its build time.
+function(potluck_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  target_compile_options(${name} PRIVATE -Og)
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock_main rapidcheck)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST
+    PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
+endfunction()
+
+add_subdirectory(core/data)
+add_subdirectory(core/search)
+add_subdirectory(core/model)
+add_subdirectory(core/engine)
+add_subdirectory(core/eval)
+add_subdirectory(core/train)
+add_subdirectory(storage/tables)
+add_subdirectory(storage/models)
+add_subdirectory(server)
+add_subdirectory(client)
+add_subdirectory(e2e)
+add_subdirectory(bench)

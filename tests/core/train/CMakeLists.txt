@@ -1,0 +1,2 @@
+add_subdirectory(cagr)
+add_subdirectory(timesvd)
