@@ -43,7 +43,11 @@ struct RatingProfile {
 // kNoTime the last.
 std::size_t BinOf(const RatingTimeline& timeline, Time time);
 
-// Outside the data, the drift holds its nearest value. kNoTime has no drift and no per-day terms.
+// dev_u(t) = sign(t - t_u) · |t - t_u|^0.4, in days. Outside the data it holds its nearest value,
+// and it is 0 for kNoTime.
+float DriftAt(const RatingTimeline& timeline, float mean_day, Time time);
+
+// Per-day terms count only on the user's days with ratings, and never for kNoTime.
 RatingProfile ProfileAt(const RatingTimeline& timeline, const RatingTerms& terms, Time time);
 
 }  // namespace potluck
