@@ -1,0 +1,133 @@
+#include "core/train/timesvd/trainer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <string_view>
+#include <utility>
+
+#include "core/data/random.h"
+#include "core/train/timesvd/descent.h"
+#include "core/train/timesvd/parameters.h"
+#include "core/train/timesvd/rating_table.h"
+
+namespace potluck {
+namespace {
+
+constexpr std::string_view kStage = "timeSVD++";
+constexpr std::size_t kUsualEpochs = 30;
+constexpr std::size_t kMostEpochs = 80;
+constexpr std::size_t kPatience = 5;  // Epochs without a new best before training stops.
+// The error on fewer ratings than this is too noisy to stop by.
+constexpr std::ptrdiff_t kFewestHeldOut = 100;
+
+// Training runs on one thread: an epoch takes tens of nanoseconds a rating, and each step needs the
+// item terms that the one before it left.
+class Training {
+ public:
+  Training(const TrainingSet& data, const TimeSvdOptions& options)
+      : steps_(options.steps),
+        random_(options.seed),
+        table_(PrepareRatings(data,
+                              options.variant == SvdVariant::kTimeSvdPlusPlus ? options.bins : 0,
+                              random_.Bits())),
+        parameters_(InitialParameters(table_, options, random_)) {
+    for (std::size_t user = 0; user < table_.users.size(); ++user) {
+      order_.push_back(static_cast<UserIndex>(user));
+    }
+  }
+
+  void RunEpoch() {
+    const float pace = std::pow(steps_.decay, static_cast<float>(epochs_++));
+    random_.Shuffle(std::span(order_));
+    for (const UserIndex user : order_) DescendUser(table_, user, steps_, pace, parameters_);
+  }
+
+  TimeSvdModel Model() const {
+    TimeSvdModel model = ToModel(parameters_, table_);
+    model.epochs = epochs_;
+    return model;
+  }
+
+ private:
+  TimeSvdSteps steps_;
+  Random random_;
+  RatingTable table_;
+  SvdParameters parameters_;
+  std::vector<UserIndex> order_;
+  std::size_t epochs_ = 0;
+};
+
+TimeSvdModel TrainFor(Training& training, std::size_t epochs, const ProgressSink& progress) {
+  for (std::size_t epoch = 0; epoch < epochs; ++epoch) {
+    progress(kStage, static_cast<double>(epoch) / static_cast<double>(epochs));
+    training.RunEpoch();
+  }
+  return training.Model();
+}
+
+TimeSvdModel TrainUntilBest(Training& training, std::span<const Interaction> held_out,
+                            const ProgressSink& progress) {
+  TimeSvdModel best;
+  double best_error = 0;
+  for (std::size_t epoch = 0; epoch < std::min(best.epochs + kPatience, kMostEpochs); ++epoch) {
+    progress(kStage, static_cast<double>(epoch) / kMostEpochs);
+    training.RunEpoch();
+    TimeSvdModel model = training.Model();
+    const double error = RatingError(model, held_out);
+    if (epoch == 0 || error < best_error) {
+      best = std::move(model);
+      best_error = error;
+    }
+  }
+  return best;
+}
+
+// A term that runs away makes an error non-finite, and every error is added to two biases.
+bool HasDiverged(const TimeSvdModel& model) {
+  return !std::ranges::all_of(model.item_biases, [](float bias) { return std::isfinite(bias); });
+}
+
+}  // namespace
+
+absl::StatusOr<TimeSvdModel> TrainTimeSvd(const TrainingSet& data, const HeldOut& held_out,
+                                          const TimeSvdOptions& options,
+                                          const ProgressSink& progress) {
+  Training training(data, options);
+  const bool stops_early =
+      !options.epochs &&
+      std::ranges::count_if(held_out.interactions, IsRated, &Interaction::rating) >= kFewestHeldOut;
+  TimeSvdModel model = stops_early
+                           ? TrainUntilBest(training, held_out.interactions, progress)
+                           : TrainFor(training, options.epochs.value_or(kUsualEpochs), progress);
+  progress(kStage, 1);
+  if (HasDiverged(model)) {
+    return absl::InternalError("timeSVD++ diverged: its learning rates are too high for this data");
+  }
+  return model;
+}
+
+float PredictRating(const TimeSvdModel& model, UserIndex user, ItemIndex item, Time time) {
+  const RatingProfile profile = ProfileAt(model.timeline, model.users[Ordinal(user)], time);
+  float rating = profile.offset + model.item_biases[Ordinal(item)];
+  if (model.timeline.bins > 0) {
+    rating += model.bin_biases.Row(BinOf(model.timeline, time))[Ordinal(item)];
+  }
+  return std::inner_product(profile.factors.begin(), profile.factors.end(),
+                            model.items.Row(Ordinal(item)).begin(), rating);
+}
+
+double RatingError(const TimeSvdModel& model, std::span<const Interaction> rows) {
+  double squares = 0;
+  double count = 0;
+  for (const Interaction& row : rows) {
+    if (!IsRated(row.rating)) continue;
+    const double error = row.rating - PredictRating(model, row.user, row.item, row.time);
+    squares += error * error;
+    ++count;
+  }
+  return std::sqrt(squares / count);
+}
+
+}  // namespace potluck
