@@ -1,6 +1,7 @@
 add_executable(potluck
   command.cc
-  main.cc)
+  main.cc
+  terminal_text.cc)
 target_link_libraries(potluck PRIVATE
   CLI11::CLI11
   potluck_data)

@@ -29,3 +29,6 @@ potluck_proto_library(potluck_messages PROTOS
 
 potluck_proto_library(potluck_stubs GRPC PROTOS potluck/v1/recommender.proto)
 target_link_libraries(potluck_stubs PUBLIC potluck_messages gRPC::grpc++)
+
+potluck_proto_library(potluck_records PROTOS potluck/store/records.proto)
+target_link_libraries(potluck_records PUBLIC potluck_messages)
