@@ -1,0 +1,27 @@
+pkg_check_modules(TABLE_FORMATS REQUIRED IMPORTED_TARGET GLOBAL libutf8proc libzip libzstd zlib)
+
+add_library(potluck_tables
+  assemble.cc
+  byte_stream.cc
+  column_choices.cc
+  columns.cc
+  decode.cc
+  id_checks.cc
+  layout.cc
+  parties.cc
+  read_dataset.cc
+  read_table.cc
+  record_splitter.cc
+  row_parser.cc
+  schema.cc
+  table_files.cc
+  table_options.cc
+  text.cc
+  text_window.cc
+  time_column.cc
+  time_spelling.cc
+  values.cc
+  zip_archive.cc)
+target_link_libraries(potluck_tables
+  PUBLIC potluck_data
+  PRIVATE absl::time PkgConfig::TABLE_FORMATS)

@@ -10,12 +10,14 @@
 #include "core/data/dataset.h"
 #include "core/data/test_event.h"
 #include "storage/tables/table_options.h"
+#include "storage/tables/table_summary.h"
 
 namespace potluck {
 
 struct Tables {
   Dataset data;                    // Not yet Canonical; has at least one interaction or outing.
   std::vector<std::string> notes;  // What was left out or looks wrong, each safe to print.
+  std::vector<TableSummary> summaries;  // One for each table that was read.
 };
 
 // Reads every table that `options` names. An error gives the file, line, value and remedy.

@@ -1,0 +1,32 @@
+#include "cli/table_flags.h"
+
+namespace potluck {
+
+void AddTableFlags(Command& command, TableOptions& options) {
+  command.Option("DATA", options.data,
+                 "A folder or zip of tables, or one file of interactions (- is standard input)");
+  const auto add_table = [&command](const std::string& flag, std::string& path,
+                                    const std::string& help) {
+    command.Option(flag, path, help).Named("FILE");
+  };
+  add_table("--interactions", options.interactions, "Who had what: user, item, rating, timestamp");
+  add_table("--groups", options.groups, "Who is in which group: group, user");
+  add_table("--group-interactions", options.group_interactions,
+            "What groups had together: group, item, timestamp");
+  add_table("--friends", options.friends, "Who knows whom: user, friend");
+  add_table("--items", options.items, "The catalogue: item, title, tags, available");
+  command
+      .Option("--columns", options.columns,
+              "Columns by name or position, as in user=Customer,item=2,items.title=Name")
+      .Named("LIST");
+  command
+      .Option("--time-format", options.time_format,
+              "How times are written, as in '%d/%m/%Y', or 'excel' for day numbers")
+      .Named("FORMAT");
+  command.Option("--encoding", options.encoding, "The files' encoding, if it is not UTF-8")
+      .Named("NAME");
+  command.Flag("--skip-bad-rows", options.skip_bad_rows,
+               "Count bad rows and leave them out, instead of stopping");
+}
+
+}  // namespace potluck

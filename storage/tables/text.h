@@ -1,0 +1,38 @@
+// Checking users' text, and showing it in messages.
+
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace potluck {
+
+// The length of the longest prefix that is UTF-8 without NULs.
+std::size_t ValidTextLength(std::string_view bytes);
+
+// `text` with control characters and invalid bytes written as \xNN, so a terminal only shows it.
+std::string Printable(std::string_view text);
+
+// Printable, shortened if long, and in double quotes.
+std::string Quoted(std::string_view text);
+
+// "1 row", "2 rows".
+std::string Counted(std::size_t count, std::string_view noun);
+
+// `text` without letter case and with one spelling for each accent. Requires valid text.
+std::string Folded(std::string_view text);
+
+// `text` without the spaces and tabs around it.
+constexpr std::string_view Trimmed(std::string_view text) {
+  while (!text.empty() && (text.front() == ' ' || text.front() == '\t')) text.remove_prefix(1);
+  while (!text.empty() && (text.back() == ' ' || text.back() == '\t')) text.remove_suffix(1);
+  return text;
+}
+
+constexpr bool IsDigit(char byte) { return byte >= '0' && byte <= '9'; }
+
+// Whether `word` is one of the space-separated `words`, in any ASCII letter case.
+bool IsOneOf(std::string_view word, std::string_view words);
+
+}  // namespace potluck
