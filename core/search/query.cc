@@ -1,34 +1,32 @@
 #include "core/search/query.h"
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <span>
 
-namespace potluck {
-namespace {
+#include "core/search/vector_math.h"
 
-// A product of two floats is exact as a double, so the sum does not depend on whether the compiler
-// fuses its operations. Independent lanes let it vectorise without reordering them.
-double Dot(std::span<const float> left, std::span<const float> right) {
-  constexpr std::size_t kLanes = 8;
-  std::array<double, kLanes> lanes{};
-  std::size_t at = 0;
-  for (; at + kLanes <= left.size(); at += kLanes) {
-    for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      lanes[lane] += double{left[at + lane]} * right[at + lane];
-    }
+namespace potluck {
+
+void CombineEach(Combine combine, std::span<const float> scores, std::span<float> combined) {
+  const auto apply = [&](const auto& pick) {
+    std::ranges::transform(scores, combined, combined.begin(), pick);
+  };
+  if (combine == Combine::kMin) {
+    apply([](float left, float right) { return std::min(left, right); });
+  } else {
+    apply([](float left, float right) { return std::max(left, right); });
   }
-  double sum = 0;
-  for (; at < left.size(); ++at) sum += double{left[at]} * right[at];
-  for (const double lane : lanes) sum += lane;
-  return sum;
 }
 
-}  // namespace
-
+// BiasScan adds the same terms in the same order.
 float Score(const ItemMatrix& items, const Query& query, ItemIndex item) {
-  double score = query.offset + Dot(query.factors, items.factors().Row(Ordinal(item)));
+  double score = query.offset;
+  const std::span<const float> factors = items.factors().Row(Ordinal(item));
+  for (const BlockTiles& block : items.tiles().blocks) {
+    const std::span<const float> wanted = block.Of(query.factors);
+    if (!IsZero(wanted)) score += Dot(wanted, block.Of(factors));
+  }
   for (std::size_t row = 0; row < query.bias_weights.size(); ++row) {
     const double weight = query.bias_weights[row];
     if (weight != 0) score += weight * items.biases().Row(row)[Ordinal(item)];
@@ -39,13 +37,12 @@ float Score(const ItemMatrix& items, const Query& query, ItemIndex item) {
 }
 
 float Score(const ItemMatrix& items, const Search& search, ItemIndex item) {
-  float combined = Score(items, search.queries.front(), item);
+  float score = Score(items, search.queries.front(), item);
   for (const Query& query : std::span(search.queries).subspan(1)) {
-    const float score = Score(items, query, item);
-    combined =
-        search.combine == Combine::kMin ? std::min(combined, score) : std::max(combined, score);
+    const float own = Score(items, query, item);
+    CombineEach(search.combine, {&own, 1}, {&score, 1});
   }
-  return combined;
+  return score;
 }
 
 }  // namespace potluck

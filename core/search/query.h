@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "core/data/ids.h"
@@ -26,13 +27,17 @@ struct Query {
 // How several queries' scores for an item become one.
 enum class Combine { kMin, kMax };
 
+// Combines each of `scores` into the same place of `combined`.
+void CombineEach(Combine combine, std::span<const float> scores, std::span<float> combined);
+
 // One query, or several whose scores are combined item by item.
 struct Search {
   std::vector<Query> queries;  // At least one.
   Combine combine = Combine::kMin;
 };
 
-// These define the score: every search returns exactly their value.
+// These define the score: every search returns exactly their value, which is the sum as a double,
+// rounded to a float. A query's numbers must be finite.
 float Score(const ItemMatrix& items, const Query& query, ItemIndex item);
 float Score(const ItemMatrix& items, const Search& search, ItemIndex item);
 

@@ -1,0 +1,31 @@
+// Arithmetic on single vectors, with rounding errors that a search can rely on.
+
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace potluck {
+
+// Cannot overflow, and gives the same bits with every compiler and instruction set.
+double Dot(std::span<const float> left, std::span<const float> right);
+
+bool IsZero(std::span<const float> values);
+
+// A float that is no less than `value`, which is not negative.
+float RoundUp(double value);
+
+// No less than the Euclidean length.
+float LengthAtMost(std::span<const float> values);
+
+// The code of zero.
+inline constexpr int kZeroCode = 128;
+
+// The most that a code is off by, in steps: a half, and room for the rounding of floats.
+inline constexpr float kCodeError = 0.501F;
+
+// Writes codes such that value ≈ (code - kZeroCode) · step, and returns the step. No code is
+// further than `reach`, at most 127, from kZeroCode.
+float Quantise(std::span<const float> values, int reach, std::span<std::uint8_t> codes);
+
+}  // namespace potluck
