@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -12,15 +11,9 @@
 #include "core/data/progress.h"
 #include "core/data/training_set.h"
 #include "core/model/attention.h"
+#include "core/train/cagr/options.h"
 
 namespace potluck {
-
-struct CagrOptions {
-  std::uint64_t seed = 1;
-  // How long to train. Unset: until held-out events stop improving or, with none, a length that
-  // suits the size of the data.
-  std::optional<std::size_t> steps;
-};
 
 struct CagrModel {
   Matrix users;  // By UserIndex, after the convolution.
@@ -33,5 +26,17 @@ struct CagrModel {
 // The result depends on the seed but not on the number of threads. Fails if training diverges.
 absl::StatusOr<CagrModel> TrainCagr(const TrainingSet& data, const HeldOut& held_out,
                                     const CagrOptions& options, const ProgressSink& progress);
+
+class GroupPooling;
+
+struct PooledModel {
+  CagrModel model;                            // Without attention.
+  std::optional<std::vector<float>> pooling;  // Its parameters; absent if no group was trained on.
+};
+
+// The same training with another aggregating function in the place of attention.
+absl::StatusOr<PooledModel> TrainWithPooling(const GroupPooling& pooling, const TrainingSet& data,
+                                             const HeldOut& held_out, const CagrOptions& options,
+                                             const ProgressSink& progress);
 
 }  // namespace potluck

@@ -1,0 +1,52 @@
+#include "core/train/cagr/choice_graph.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace potluck {
+
+void ChoiceGraph::Add(std::span<const Like> likes, double visit_power) {
+  double total = 0;
+  for (const Like& like : likes) {
+    const double weight = std::pow(like.visits, visit_power);
+    items_.Add(like.item);
+    edge_weights_.Add(weight);
+    total += weight;
+  }
+  items_.Close();
+  chooser_weights_.Add(total);
+}
+
+double ChoiceGraph::WeightOf(std::size_t chooser, ItemIndex item) const {
+  const std::span items = ItemsOf(chooser);
+  const auto found = std::ranges::lower_bound(items, item);
+  if (found == items.end() || *found != item) return 0;
+  return EdgesOf(chooser).WeightOf(found - items.begin());
+}
+
+ChoiceGraph UserChoices(const TrainingSet& data, double visit_power) {
+  ChoiceGraph graph;
+  for (const std::vector<Like>& likes : data.likes) graph.Add(likes, visit_power);
+  return graph;
+}
+
+ChoiceGraph GroupChoices(const TrainingSet& data, double visit_power) {
+  std::vector<std::vector<Like>> by_group(data.tables.groups.size());
+  for (const Outing& outing : data.tables.outings) {
+    const auto likes_it = [&](UserIndex member) { return Likes(data, member, outing.item); };
+    if (!std::ranges::all_of(data.tables.MembersOf(outing), likes_it)) continue;
+    std::vector<Like>& likes = by_group[Ordinal(outing.group)];
+    if (likes.empty() || likes.back().item != outing.item) likes.push_back({.item = outing.item});
+    ++likes.back().visits;
+  }
+  ChoiceGraph graph;
+  for (const std::vector<Like>& likes : by_group) graph.Add(likes, visit_power);
+  return graph;
+}
+
+bool Likes(const TrainingSet& data, UserIndex user, ItemIndex item) {
+  return std::ranges::binary_search(data.likes[Ordinal(user)], item, {}, &Like::item);
+}
+
+}  // namespace potluck
