@@ -1,9 +1,11 @@
 add_executable(potluck
+  cagr_flags.cc
   command.cc
   main.cc
   terminal_text.cc)
 target_link_libraries(potluck PRIVATE
   CLI11::CLI11
+  potluck_cagr
   potluck_data)
 set_source_files_properties(command.cc PROPERTIES
   COMPILE_DEFINITIONS POTLUCK_VERSION="${PROJECT_VERSION}"
