@@ -1,16 +1,14 @@
 #include "core/data/history.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <tuple>
 
+#include "core/data/outing_match.h"
 #include "core/data/random.h"
 
 namespace potluck {
 namespace {
-
-constexpr auto kByItemThenTime = [](const Visit& visit) {
-  return std::tuple(visit.item, visit.time);
-};
 
 // FNV-1a. Parties are stored, so this must never change.
 std::uint64_t StableHash(std::string_view text) {
@@ -31,33 +29,12 @@ std::vector<Party> PartiesOfGroups(const Dataset& data) {
   return parties;
 }
 
-// Takes one visit at `time` out of the sorted rows `own`, and returns the row that it came from.
-const Visit* TakeVisit(std::span<Visit> own, ItemIndex item, Time time) {
-  const auto rows = std::ranges::equal_range(own, std::tuple(item, time), {}, kByItemThenTime);
-  const auto row = std::ranges::partition_point(rows, [](const Visit& v) { return v.count == 0; });
-  if (row == rows.end()) return nullptr;
-  --row->count;
-  return &*row;
-}
-
-// Like TakeVisit, for an outing that has no time: any of the item's rows will do.
-const Visit* TakeAnyVisit(std::span<Visit> own, ItemIndex item) {
-  for (Visit& row : std::ranges::equal_range(own, item, {}, &Visit::item)) {
-    if (row.count == 0) continue;
-    --row.count;
-    return &row;
-  }
-  return nullptr;
-}
-
 // Adds `outings` to a history of own rows. An outing that matches a row replaces one of its visits.
 void MergeOutings(History& history, History outings) {
   std::ranges::stable_sort(outings, std::ranges::greater(),
                            &Visit::time);  // Exact matches go first.
   for (Visit& outing : outings) {
-    const Visit* row = outing.time == kNoTime ? TakeAnyVisit(history, outing.item)
-                                              : TakeVisit(history, outing.item, outing.time);
-    if (row == nullptr) row = TakeVisit(history, outing.item, kNoTime);
+    const Visit* row = TakeMatchingVisit(std::span(history), outing.item, outing.time);
     if (row == nullptr) continue;
     outing.rating = row->rating;
     outing.time = std::max(outing.time, row->time);
@@ -65,7 +42,8 @@ void MergeOutings(History& history, History outings) {
   std::erase_if(history, [](const Visit& row) { return row.count == 0; });
   // The outings took the earliest rows, so they go first among equals.
   history.insert(history.begin(), outings.begin(), outings.end());
-  std::ranges::stable_sort(history, {}, kByItemThenTime);
+  std::ranges::stable_sort(history, {},
+                           [](const Visit& visit) { return std::tuple(visit.item, visit.time); });
 }
 
 }  // namespace

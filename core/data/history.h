@@ -2,13 +2,13 @@
 
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "core/data/dataset.h"
+#include "core/data/runs.h"
 
 namespace potluck {
 
@@ -36,12 +36,8 @@ std::vector<History> BuildHistories(const Dataset& data);
 // Calls `consume(item, visits)` once for each item of `history`, in item order.
 template <typename Consume>
 void ForEachItem(std::span<const Visit> history, const Consume& consume) {
-  for (auto first = history.begin(); first != history.end();) {
-    const auto last = std::find_if(first, history.end(),
-                                   [&](const Visit& visit) { return visit.item != first->item; });
-    consume(first->item, std::span<const Visit>(first, last));
-    first = last;
-  }
+  ForEachRun(history, &Visit::item,
+             [&](std::span<const Visit> visits) { consume(visits.front().item, visits); });
 }
 
 // The visits to `item`, oldest first.

@@ -4,7 +4,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "core/data/catalogue.h"
@@ -57,5 +59,17 @@ struct Model {
   Time end_time = kNoTime;  // That of the newest training event.
   store::TrainingReport report;
 };
+
+inline std::size_t WidthOf(const Model& model, Block block) {
+  return model.items.block_widths()[Ordinal(block)];
+}
+
+// The part of `factors` that belongs to `block`. `factors` is laid out like an item's, as far as
+// it goes: a member's taste ends before the timeSVD++ block.
+template <typename Float>
+std::span<Float> BlockOf(const Model& model, Block block, std::span<Float> factors) {
+  const std::span<const std::size_t> before = model.items.block_widths().first(Ordinal(block));
+  return factors.subspan(std::reduce(before.begin(), before.end()), WidthOf(model, block));
+}
 
 }  // namespace potluck

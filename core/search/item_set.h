@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -24,6 +25,16 @@ class ItemSet {
   void Remove(ItemIndex item) { words_[Word(item)] &= ~Bit(item); }
   void Intersect(const ItemSet& other);
   std::size_t Count() const;
+
+  // Calls `consume` with each item, in order.
+  template <typename Consume>
+  void ForEach(const Consume& consume) const {
+    for (std::size_t word = 0; word < words_.size(); ++word) {
+      for (std::uint64_t bits = words_[word]; bits != 0; bits &= bits - 1) {
+        consume(static_cast<ItemIndex>(word * 64 + std::countr_zero(bits)));
+      }
+    }
+  }
 
   // Item i is bit i % 64 of word i / 64. Bits past the catalogue are 0.
   std::span<const std::uint64_t> words() const { return words_; }

@@ -1,0 +1,112 @@
+#include "core/data/split.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "core/data/outing_match.h"
+#include "core/data/random.h"
+
+namespace potluck {
+namespace {
+
+constexpr std::size_t kFewestOutingsToCutBy = 100;
+
+// Lowers the counts of the `rows` that repeat the outings.
+void TakeVisitsOf(std::span<const Outing> outings, const Dataset& data,
+                  std::span<Interaction> rows) {
+  for (const Outing& outing : outings) {
+    for (const UserIndex user : data.MembersOf(outing)) {
+      const std::span<Interaction> own =
+          std::ranges::equal_range(rows, user, {}, &Interaction::user);
+      TakeMatchingVisit(own, outing.item, outing.time);
+    }
+  }
+}
+
+// `hold_outing` says whether to hold an outing out, and `held_visits` how many of the visits of
+// the own row with a given index.
+template <typename HoldOuting, typename HeldVisits>
+Split SplitWhere(const Dataset& data, const HoldOuting& hold_outing,
+                 const HeldVisits& held_visits) {
+  Split split{.train = data};
+  split.train.outings.clear();
+  for (const Outing& outing : data.outings) {
+    (hold_outing(outing) ? split.held_out.outings : split.train.outings).push_back(outing);
+  }
+  std::vector<Interaction>& rows = split.train.interactions;
+  TakeVisitsOf(split.held_out.outings, data, rows);
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const std::uint32_t held = held_visits(row);
+    if (held == 0) continue;
+    split.held_out.interactions.emplace_back(data.interactions[row]).count = held;
+    rows[row].count -= std::min(held, rows[row].count);
+  }
+  std::erase_if(rows, [](const Interaction& row) { return row.count == 0; });
+  return split;
+}
+
+template <typename Row>
+void AppendTimes(const std::vector<Row>& rows, std::vector<Time>& times) {
+  for (const Row& row : rows) {
+    if (row.time != kNoTime) times.push_back(row.time);
+  }
+}
+
+}  // namespace
+
+Time TimeCut(const Dataset& data, double share) {
+  std::vector<Time> times;
+  AppendTimes(data.outings, times);
+  if (times.size() < kFewestOutingsToCutBy) AppendTimes(data.interactions, times);
+  if (times.empty()) return kNoTime;
+  const auto held = static_cast<std::ptrdiff_t>(share * static_cast<double>(times.size()));
+  const auto cut = times.end() - std::clamp<std::ptrdiff_t>(held, 1, std::ssize(times));
+  std::ranges::nth_element(times, cut);
+  return std::ranges::min(times) < *cut ? *cut : kNoTime;
+}
+
+Split SplitAtTime(const Dataset& data, Time cut) {
+  return SplitWhere(
+      data, [&](const Outing& outing) { return outing.time >= cut; },
+      [&](std::size_t row) {
+        return data.interactions[row].time >= cut ? data.interactions[row].count : 0;
+      });
+}
+
+Split SplitAtRandom(const Dataset& data, double share, std::uint64_t seed) {
+  std::vector<Interaction> unclaimed = data.interactions;
+  TakeVisitsOf(data.outings, data, unclaimed);
+  Random random(seed);
+  return SplitWhere(
+      data, [&](const Outing&) { return random.Uniform() < share; },
+      [&](std::size_t row) {
+        const double draw = random.Uniform();
+        // A rating is one event whatever its count, and must not be on both sides.
+        if (!IsRated(unclaimed[row].rating))
+          return static_cast<std::uint32_t>(share * unclaimed[row].count + draw);
+        return unclaimed[row].count == data.interactions[row].count && draw < share
+                   ? unclaimed[row].count
+                   : 0;
+      });
+}
+
+TestSet ToTestSet(const Dataset& data, const HeldOut& held_out) {
+  TestSet test;
+  for (const Interaction& row : held_out.interactions) {
+    test.interactions.push_back({.member_ids = {data.users[row.user]},
+                                 .item_id = data.catalogue.id(row.item),
+                                 .time = row.time,
+                                 .rating = row.rating});
+  }
+  for (const Outing& outing : held_out.outings) {
+    TestEvent& event = test.outings.emplace_back(
+        TestEvent{.item_id = data.catalogue.id(outing.item), .time = outing.time});
+    for (const UserIndex user : data.MembersOf(outing))
+      event.member_ids.push_back(data.users[user]);
+  }
+  return test;
+}
+
+}  // namespace potluck

@@ -1,0 +1,207 @@
+#include "core/model/query_builder.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+namespace potluck {
+namespace {
+
+// Most counts are 0 or 1, and a logarithm is the dearest step of a member's signals.
+float LogCount(float count) {
+  if (count == 0) return 0;
+  return count == 1 ? std::numbers::ln2_v<float> : std::log(1 + count);
+}
+
+void AddScaled(std::span<const float> values, float scale, std::span<float> sum) {
+  for (std::size_t index = 0; index < values.size(); ++index) sum[index] += scale * values[index];
+}
+
+// One member's visits to one item with one party.
+struct Attendance {
+  ItemIndex item;
+  Party party;
+  float visits;
+  float recent_visits;
+};
+
+// Sorted by item and party, with one entry for each member who was there.
+std::vector<Attendance> AttendancesOf(const Group& group) {
+  std::vector<Attendance> attendances;
+  for (const GroupMember& one : group.members) {
+    ForEachItem(one.member->history, [&](ItemIndex item, std::span<const Visit> visits) {
+      const auto first = std::ssize(attendances);
+      for (const Visit& visit : visits) {
+        if (visit.party == Party::kAlone) continue;
+        auto same = std::ranges::find(attendances.begin() + first, attendances.end(), visit.party,
+                                      &Attendance::party);
+        if (same == attendances.end()) same = attendances.insert(same, {item, visit.party, 0, 0});
+        same->visits += static_cast<float>(visit.count);
+        same->recent_visits += Recency(visit.time, group.recency_time);
+      }
+    });
+  }
+  std::ranges::sort(attendances, {},
+                    [](const Attendance& one) { return std::tuple(one.item, one.party); });
+  return attendances;
+}
+
+}  // namespace
+
+float Recency(Time time, Time now) {
+  if (time == kNoTime || now == kNoTime) return 0;
+  const float days = static_cast<float>(std::abs(now - time)) / kSecondsPerDay;
+  return std::exp2(-std::min(days / kHalfLifeDays, 64.0F));  // Stops short of denormals.
+}
+
+QueryBuilder::QueryBuilder(const Model& model, const Group& group, const SignalWeights& weights)
+    : model_(model),
+      group_(group),
+      weights_(weights),
+      query_{.factors = std::vector<float>(model.items.factors().columns()),
+             .bias_weights = std::vector<float>(model.items.biases().rows())},
+      boosted_(ItemSet::None(model.items.size())),
+      boosts_(std::make_unique_for_overwrite<float[]>(model.items.size())) {}
+
+QueryBuilder& QueryBuilder::AddMember(std::size_t index, float share) {
+  const Member& member = *group_.members[index].member;
+  const std::span taste(member.taste);
+  const std::span<const float> cagr = group_.attended.rows() > 0
+                                          ? group_.attended.Row(index)
+                                          : BlockOf(model_, Block::kCagr, taste);
+  AddScaled(cagr, share * Weight(Signal::kCagr), Factors(Block::kCagr));
+  AddScaled(BlockOf(model_, Block::kAls, taste), share * Weight(Signal::kAls),
+            Factors(Block::kAls));
+  if (model_.timeline && UsesAny({Signal::kTimeSvd, Signal::kRatingOffset})) {
+    const RatingProfile profile = ProfileAt(*model_.timeline, member.ratings, group_.time);
+    AddScaled(profile.factors, share * Weight(Signal::kTimeSvd), Factors(Block::kTimeSvd));
+    query_.offset += share * Weight(Signal::kRatingOffset) * profile.offset;
+  }
+  AddVisits(member.history, share);
+  AddLeads(member.similar_items, share * Weight(Signal::kSimilarItems));
+  AddLeads(member.friends_items, share * Weight(Signal::kFriendsItems));
+  return *this;
+}
+
+QueryBuilder& QueryBuilder::AddShared() {
+  AddItemBiases();
+  AddWhoHasHad();
+  AddPastOutings();
+  return *this;
+}
+
+QueryBuilder& QueryBuilder::Add(const Query& query, float share) {
+  AddScaled(query.factors, share, query_.factors);
+  AddScaled(query.bias_weights, share, query_.bias_weights);
+  query_.offset += share * query.offset;
+  for (const Boost& boost : query.boosts) AddBoost(boost.item, share * boost.amount);
+  return *this;
+}
+
+Query QueryBuilder::Build(const ItemSet& allowed) {
+  boosted_.Intersect(allowed);
+  query_.boosts.reserve(boosted_.Count());
+  boosted_.ForEach(
+      [&](ItemIndex item) { query_.boosts.push_back({item, boosts_[Ordinal(item)]}); });
+  return std::move(query_);
+}
+
+bool QueryBuilder::UsesAny(std::initializer_list<Signal> signals) const {
+  return std::ranges::any_of(signals, [&](Signal signal) { return Weight(signal) != 0; });
+}
+
+void QueryBuilder::AddBoost(ItemIndex item, float amount) {
+  if (amount == 0) return;
+  float& boost = boosts_[Ordinal(item)];
+  boost = boosted_.Contains(item) ? boost + amount : amount;
+  boosted_.Add(item);
+}
+
+void QueryBuilder::AddLeads(std::span<const Lead> leads, float scale) {
+  if (scale == 0) return;
+  for (const Lead& lead : leads) AddBoost(lead.item, scale * lead.strength);
+}
+
+void QueryBuilder::AddVisits(const History& history, float share) {
+  using enum Signal;
+  if (!UsesAny({kHad, kDisliked, kVisits, kRecentVisits, kVisitShare, kOutings, kRecentOutings})) {
+    return;
+  }
+  const float total = TotalCount(history);
+  ForEachItem(history, [&](ItemIndex item, std::span<const Visit> visits) {
+    if (!IsLiked(visits, model_.liked_from)) {
+      AddBoost(item, share * Weight(kDisliked));
+      return;
+    }
+    float all = 0, recent = 0, outings = 0, recent_outings = 0;
+    for (const Visit& visit : visits) {
+      const auto count = static_cast<float>(visit.count);
+      const float recent_count = count * Recency(visit.time, group_.recency_time);
+      all += count;
+      recent += recent_count;
+      if (visit.party == Party::kAlone) continue;
+      outings += count;
+      recent_outings += recent_count;
+    }
+    AddBoost(item, share * (Weight(kHad) + Weight(kVisits) * LogCount(all) +
+                            Weight(kRecentVisits) * LogCount(recent) +
+                            Weight(kVisitShare) * std::sqrt(all / total) +
+                            Weight(kOutings) * LogCount(outings) +
+                            Weight(kRecentOutings) * LogCount(recent_outings)));
+  });
+}
+
+void QueryBuilder::AddItemBiases() {
+  std::vector<float>& rows = query_.bias_weights;
+  rows[Ordinal(Bias::kCagr)] += Weight(Signal::kCagrBias);
+  rows[Ordinal(Bias::kTimeSvd)] += Weight(Signal::kRatingBias);
+  rows[Ordinal(Bias::kPopularity)] += Weight(Signal::kPopularity);
+  rows[Ordinal(Bias::kGroupPopularity)] += Weight(Signal::kGroupPopularity);
+  rows[Ordinal(Bias::kRecentPopularity)] += Weight(Signal::kRecentPopularity);
+  if (model_.timeline && model_.timeline->bins > 0) {
+    rows[kBiasCount + BinOf(*model_.timeline, group_.time)] += Weight(Signal::kRatingBias);
+  }
+}
+
+void QueryBuilder::AddWhoHasHad() {
+  if (Weight(Signal::kAnyHad) != 0) {
+    ItemsAnyHasHad(group_, model_.items.size()).ForEach([&](ItemIndex item) {
+      AddBoost(item, Weight(Signal::kAnyHad));
+    });
+  }
+  if (Weight(Signal::kAllHad) != 0) {
+    for (const ItemIndex item : ItemsAllHaveHad(group_)) AddBoost(item, Weight(Signal::kAllHad));
+  }
+}
+
+void QueryBuilder::AddPastOutings() {
+  using enum Signal;
+  if (group_.members.size() < 2 || !UsesAny({kTogether, kRecentTogether, kOverlap})) return;
+  const auto pairs_among = [](auto people) { return static_cast<float>(people * (people - 1)); };
+  const std::vector<Attendance> attendances = AttendancesOf(group_);
+  ForEachRun(std::span(attendances), &Attendance::item, [&](std::span<const Attendance> to_item) {
+    float overlap = 0;
+    ForEachRun(to_item, &Attendance::party, [&](std::span<const Attendance> present) {
+      const Attendance& first = present.front();
+      overlap += first.visits * pairs_among(present.size()) / pairs_among(group_.members.size());
+      if (first.party != group_.party) return;
+      AddBoost(first.item, Weight(kTogether) * LogCount(first.visits) +
+                               Weight(kRecentTogether) * LogCount(first.recent_visits));
+    });
+    AddBoost(to_item.front().item, Weight(kOverlap) * LogCount(overlap));
+  });
+}
+
+Query GroupQuery(const Model& model, const Group& group, const SignalWeights& weights,
+                 const ItemSet& allowed) {
+  QueryBuilder builder(model, group, weights);
+  for (std::size_t index = 0; index < group.members.size(); ++index) {
+    builder.AddMember(index, static_cast<float>(group.members[index].weight));
+  }
+  return builder.AddShared().Build(allowed);
+}
+
+}  // namespace potluck
