@@ -1,6 +1,8 @@
 #include "cli/subcommands.h"
 
 int main(int argc, char** argv) {
-  return potluck::RunCommandLine(argc, argv,
-                                 [](potluck::Command program) { static_cast<void>(program); });
+  return potluck::RunCommandLine(argc, argv, [](potluck::Command program) {
+    potluck::AddCheck(program);
+    potluck::AddSample(program);
+  });
 }

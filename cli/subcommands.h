@@ -4,4 +4,9 @@
 
 #include "cli/command.h"
 
-namespace potluck {}  // namespace potluck
+namespace potluck {
+
+void AddCheck(Command program);
+void AddSample(Command program);
+
+}  // namespace potluck

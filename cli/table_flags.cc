@@ -1,5 +1,7 @@
 #include "cli/table_flags.h"
 
+#include "storage/tables/column_choices.h"
+
 namespace potluck {
 
 void AddTableFlags(Command& command, TableOptions& options) {
@@ -27,6 +29,15 @@ void AddTableFlags(Command& command, TableOptions& options) {
       .Named("NAME");
   command.Flag("--skip-bad-rows", options.skip_bad_rows,
                "Count bad rows and leave them out, instead of stopping");
+}
+
+absl::StatusOr<Tables> ReadTables(const TableOptions& options) {
+  if (options.data.empty() && options.interactions.empty() && options.group_interactions.empty()) {
+    return WrongCall("pass DATA (a folder, a zip or a file), or --interactions FILE");
+  }
+  const absl::Status columns = ChoicesFor(Table::kInteractions, options.columns).status();
+  if (!columns.ok()) return WrongCall(std::string(columns.message()));
+  return ReadDataset(options);
 }
 
 }  // namespace potluck

@@ -3,11 +3,15 @@
 #pragma once
 
 #include "cli/command.h"
-#include "storage/tables/table_options.h"
+#include "storage/tables/read_dataset.h"
 
 namespace potluck {
 
 // Declares DATA, the single-table flags and those that say how the files are written.
 void AddTableFlags(Command& command, TableOptions& options);
+
+// ReadDataset, except that a command line without tables or with a malformed --columns is a
+// wrong call.
+absl::StatusOr<Tables> ReadTables(const TableOptions& options);
 
 }  // namespace potluck

@@ -32,3 +32,5 @@ target_link_libraries(potluck_stubs PUBLIC potluck_messages gRPC::grpc++)
 
 potluck_proto_library(potluck_records PROTOS potluck/store/records.proto)
 target_link_libraries(potluck_records PUBLIC potluck_messages)
+
+potluck_proto_library(potluck_check_report PROTOS potluck/cli/check.proto)

@@ -3,6 +3,8 @@ add_library(potluck_data
   dataset.cc
   derive_outings.cc
   history.cc
+  sample.cc
+  sample_names.cc
   split.cc
   training_set.cc)
 target_link_libraries(potluck_data PUBLIC absl::flat_hash_map absl::statusor absl::strings)

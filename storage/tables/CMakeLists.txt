@@ -21,6 +21,7 @@ add_library(potluck_tables
   time_column.cc
   time_spelling.cc
   values.cc
+  write_dataset.cc
   zip_archive.cc)
 target_link_libraries(potluck_tables
   PUBLIC potluck_data
