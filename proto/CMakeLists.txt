@@ -25,6 +25,7 @@ endfunction()
 
 potluck_proto_library(potluck_messages PROTOS
   potluck/v1/recommender.proto
+  potluck/cli/results.proto
   potluck/store/report.proto)
 
 potluck_proto_library(potluck_stubs GRPC PROTOS potluck/v1/recommender.proto)

@@ -116,4 +116,13 @@ Dataset Canonical(Dataset data) {
   return data;
 }
 
+std::vector<std::vector<UserIndex>> FriendsByUser(const Dataset& data) {
+  std::vector<std::vector<UserIndex>> friends(data.users.size());
+  for (const auto [first, second] : data.friendships) {
+    friends[Ordinal(first)].push_back(second);
+    friends[Ordinal(second)].push_back(first);
+  }
+  return friends;
+}
+
 }  // namespace potluck

@@ -67,4 +67,7 @@ struct Dataset {
 // - friendships are sorted and distinct, with first < second.
 Dataset Canonical(Dataset data);
 
+// Each user's friends, sorted. Requires canonical data.
+std::vector<std::vector<UserIndex>> FriendsByUser(const Dataset& data);
+
 }  // namespace potluck

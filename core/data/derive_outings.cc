@@ -77,11 +77,7 @@ Parties JoinFriends(std::span<const Arrival> arrivals, const Friends& friends) {
 }  // namespace
 
 void DeriveOutings(Dataset& data) {
-  Friends friends(data.users.size());
-  for (const auto [first, second] : data.friendships) {
-    friends[Ordinal(first)].push_back(second);
-    friends[Ordinal(second)].push_back(first);
-  }
+  const Friends friends = FriendsByUser(data);
   std::vector<Arrival> arrivals;
   for (const Interaction& row : data.interactions) {
     if (row.time == kNoTime || friends[Ordinal(row.user)].empty()) continue;

@@ -4,19 +4,14 @@
 #pragma once
 
 #include "core/data/dataset.h"
-#include "core/data/time.h"
+#include "core/data/outing_match.h"
 
 namespace potluck {
-
-// Visits this soon after an outing's first are "at the same time".
-inline constexpr Time kOutingSeconds = 3600;
 
 // Adds an outing for each set of two or more users who visited an item within kOutingSeconds and
 // are connected by friendships among themselves. Requires canonical data without groups, and leaves
 // it canonical with the same users, items and interactions.
-//
-// An outing has the time of its first visit. BuildHistories would count it twice for a member who
-// came later, so build histories first.
+// An outing has the time of its first visit.
 void DeriveOutings(Dataset& data);
 
 }  // namespace potluck

@@ -37,7 +37,7 @@ void MergeOutings(History& history, History outings) {
     const Visit* row = TakeMatchingVisit(std::span(history), outing.item, outing.time);
     if (row == nullptr) continue;
     outing.rating = row->rating;
-    outing.time = std::max(outing.time, row->time);
+    if (row->time != kNoTime) outing.time = row->time;
   }
   std::erase_if(history, [](const Visit& row) { return row.count == 0; });
   // The outings took the earliest rows, so they go first among equals.

@@ -30,7 +30,7 @@ struct Visit {
 using History = std::vector<Visit>;
 
 // Each user's own rows and outings, by UserIndex. An outing that is also one of the user's rows
-// (the same item, and the same time if both have one) is one visit. Requires canonical data.
+// (see outing_match.h) is one visit. Requires canonical data.
 std::vector<History> BuildHistories(const Dataset& data);
 
 // Calls `consume(item, visits)` once for each item of `history`, in item order.

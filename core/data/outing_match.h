@@ -10,9 +10,12 @@
 
 namespace potluck {
 
+// People do not check in at the same second: visits less than this apart are "at the same time".
+inline constexpr Time kOutingSeconds = 3600;
+
 // Takes one visit out of the count of the row that matches an outing to `item` at `time`, and
-// returns that row, or null. A row matches if its time is equal, or else if either has no time.
-// `rows` are one user's, sorted by item and then time.
+// returns that row, or null. The best match has that very time; the next is within kOutingSeconds
+// of it; and any row will do if either has no time. `rows` are one user's, by item and then time.
 template <typename Row>
 const Row* TakeMatchingVisit(std::span<Row> rows, ItemIndex item, Time time) {
   const auto take_from = [](std::span<Row> matches) -> const Row* {
@@ -23,9 +26,13 @@ const Row* TakeMatchingVisit(std::span<Row> rows, ItemIndex item, Time time) {
   };
   const std::span<Row> same_item = std::ranges::equal_range(rows, item, {}, &Row::item);
   if (time == kNoTime) return take_from(same_item);
-  const Row* exact = take_from(std::ranges::equal_range(same_item, time, {}, &Row::time));
-  if (exact != nullptr) return exact;
-  return take_from(std::ranges::equal_range(same_item, kNoTime, {}, &Row::time));
+  const auto take_between = [&](Time first, Time last) {
+    return take_from({std::ranges::lower_bound(same_item, first, {}, &Row::time),
+                      std::ranges::upper_bound(same_item, last, {}, &Row::time)});
+  };
+  const Row* row = take_between(time, time);
+  if (row == nullptr) row = take_between(time - kOutingSeconds + 1, time + kOutingSeconds - 1);
+  return row != nullptr ? row : take_between(kNoTime, kNoTime);
 }
 
 }  // namespace potluck

@@ -30,12 +30,13 @@ struct Like {
 };
 
 struct TrainingSet {
-  Dataset tables;                        // Canonical.
-  std::vector<History> histories;        // By UserIndex, outings included.
-  std::vector<std::vector<Like>> likes;  // By UserIndex, sorted by item.
-  float liked_from = 0;                  // The lowest rating that is a positive.
-  std::optional<RatingScale> scale;      // Absent without ratings.
-  Time end_time = kNoTime;               // That of the newest event.
+  Dataset tables;                               // Canonical.
+  std::vector<History> histories;               // By UserIndex, outings included.
+  std::vector<std::vector<Like>> likes;         // By UserIndex, sorted by item.
+  std::vector<std::vector<UserIndex>> friends;  // By UserIndex, sorted.
+  float liked_from = 0;                         // The lowest rating that is a positive.
+  std::optional<RatingScale> scale;             // Absent without ratings.
+  Time end_time = kNoTime;                      // That of the newest event.
 };
 
 // Requires canonical tables, or a subset of their rows.

@@ -1,0 +1,171 @@
+#include "core/train/blend/tune.h"
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+#include <utility>
+
+#include "core/data/status.h"
+#include "core/engine/plan.h"
+#include "core/eval/metrics.h"
+#include "core/model/kernels.h"
+#include "core/model/scorer.h"
+#include "core/train/blend/fit.h"
+
+namespace potluck {
+namespace {
+
+constexpr const char* kStage = "blend";
+float Env(const char* n, float d) {
+  const char* v = getenv(n);
+  return v ? atof(v) : d;
+}
+
+// Users' own events steady a fit to few outings, but must not outvote many.
+const double kWorthOfUsers = Env("WU", 200);
+
+// One group's events are far from independent, so together they count no more than this.
+const double kMostEventsPerCase = Env("ME", 5);
+
+// A rival must lead by this share of the 95% margin, about one standard error, to be preferred.
+constexpr double kLeadToWin = 0.5;
+
+bool Leads(std::span<const CaseResult> rival, std::span<const CaseResult> holder) {
+  const Estimate advantage = Advantage(rival, holder);
+  return advantage.mean > kLeadToWin * advantage.margin;
+}
+
+// The validation events as choices under one aggregation.
+struct Evidence {
+  std::vector<Choice> groups;
+  std::vector<Choice> users;
+};
+
+absl::StatusOr<Evidence> EvidenceFor(const Validation& validation, v1::Aggregation aggregation,
+                                     TrainedModel& trial) {
+  trial.model.blend = SafeBlend();
+  // Only a weighted mean is linear in the signals.
+  const Method method{.aggregation =
+                          IsWeightedMean(aggregation) ? aggregation : v1::AGGREGATION_AVERAGE};
+  Evidence evidence;
+  POTLUCK_ASSIGN_OR_RETURN(evidence.groups,
+                           ChoicesOf(trial.model, trial.members, validation.groups, method));
+  POTLUCK_ASSIGN_OR_RETURN(evidence.users,
+                           ChoicesOf(trial.model, trial.members, validation.users, method));
+  return evidence;
+}
+
+SignalWeights FitTo(std::span<const Choice> groups, std::span<const Choice> users) {
+  const auto events_of = [](const Choice& choice) {
+    return std::max<double>(Sum(choice.events), 1);
+  };
+  std::vector<WeightedChoice> weighted;
+  for (const Choice& choice : groups) {
+    weighted.push_back({&choice, std::min(1.0, kMostEventsPerCase / events_of(choice))});
+  }
+  const double per_user = std::min(1.0, kWorthOfUsers / static_cast<double>(users.size() + 1));
+  for (const Choice& choice : users) weighted.push_back({&choice, per_user / events_of(choice)});
+  return FitWeights(weighted, SafeBlend());
+}
+
+template <typename T>
+std::span<const T> Half(const std::vector<T>& all, std::size_t half) {
+  return half == 0 ? std::span(all).first(all.size() / 2) : std::span(all).subspan(all.size() / 2);
+}
+
+// For each half of the groups, weights that were fitted without it.
+using CrossFit = std::array<SignalWeights, 2>;
+
+CrossFit CrossFitTo(const Evidence& evidence) {
+  return {FitTo(Half(evidence.groups, 1), evidence.users),
+          FitTo(Half(evidence.groups, 0), evidence.users)};
+}
+
+absl::StatusOr<Showing> ShowBlend(const Validation& validation, const CrossFit& fits,
+                                  v1::Aggregation aggregation, TrainedModel& trial) {
+  Showing showing{.method = {v1::SCORER_BLEND, aggregation}};
+  for (std::size_t half = 0; half < fits.size(); ++half) {
+    trial.model.blend = fits[half];
+    POTLUCK_ASSIGN_OR_RETURN(std::vector<CaseResult> results,
+                             RunCases(trial.model, trial.members, Half(validation.groups, half),
+                                      showing.method, kJudgedLength));
+    std::ranges::move(results, std::back_inserter(showing.results));
+  }
+  return showing;
+}
+
+// Fits the blend under `aggregation` or, without one, under whichever weighted mean does best.
+absl::StatusOr<Showing> FitBlend(const Validation& validation,
+                                 std::optional<v1::Aggregation> aggregation, TrainedModel& trial,
+                                 const ProgressSink& progress) {
+  const v1::Aggregation first = aggregation.value_or(v1::AGGREGATION_AVERAGE);
+  POTLUCK_ASSIGN_OR_RETURN(Evidence evidence, EvidenceFor(validation, first, trial));
+  progress(kStage, 0.4);
+  const CrossFit fits = CrossFitTo(evidence);
+  POTLUCK_ASSIGN_OR_RETURN(Showing best, ShowBlend(validation, fits, first, trial));
+  for (const v1::Aggregation rival : {v1::AGGREGATION_ATTENTION, v1::AGGREGATION_ACTIVITY}) {
+    // Random groups have no leaders, and in them activity only rewards guessing whose events
+    // outnumber the others'.
+    if (aggregation || !validation.real_groups || !CheckSupported(trial.model, rival).ok())
+      continue;
+    POTLUCK_ASSIGN_OR_RETURN(Showing showing, ShowBlend(validation, fits, rival, trial));
+    if (Leads(showing.results, best.results)) best = std::move(showing);
+  }
+  progress(kStage, 0.6);
+  if (best.method.aggregation != first) {
+    POTLUCK_ASSIGN_OR_RETURN(evidence, EvidenceFor(validation, best.method.aggregation, trial));
+  }
+  trial.model.blend = FitTo(evidence.groups, evidence.users);
+  trial.model.defaults.aggregation = best.method.aggregation;
+  return best;
+}
+
+}  // namespace
+
+SignalWeights SafeBlend() {
+  SignalWeights weights{};
+  weights[Ordinal(Signal::kVisits)] = 1;
+  weights[Ordinal(Signal::kTogether)] = 0.5;
+  weights[Ordinal(Signal::kDisliked)] = -2;
+  weights[Ordinal(Signal::kCagr)] = 0.3F;
+  weights[Ordinal(Signal::kCagrBias)] = 0.3F;
+  weights[Ordinal(Signal::kAls)] = 2;
+  weights[Ordinal(Signal::kSimilarItems)] = 1;
+  weights[Ordinal(Signal::kPopularity)] = 0.2F;
+  return weights;
+}
+
+absl::StatusOr<Tuning> TuneBlend(const Validation& validation,
+                                 std::optional<v1::Aggregation> aggregation, TrainedModel& trial,
+                                 const ProgressSink& progress) {
+  Model& model = trial.model;
+  progress(kStage, 0);
+  Tuning tuning;
+  POTLUCK_ASSIGN_OR_RETURN(tuning.showings.emplace_back(),
+                           FitBlend(validation, aggregation, trial, progress));
+  progress(kStage, 0.8);
+  for (const v1::Scorer scorer : {v1::SCORER_CAGR, v1::SCORER_ALS, v1::SCORER_TIME_SVD,
+                                  v1::SCORER_VISITS, v1::SCORER_POPULARITY}) {
+    if (!CheckSupported(model, scorer).ok()) continue;
+    Showing showing{.method = {scorer, DefaultAggregation(model, scorer)}};
+    POTLUCK_ASSIGN_OR_RETURN(showing.results, RunCases(model, trial.members, validation.groups,
+                                                       showing.method, kJudgedLength));
+    Showing& blend = tuning.showings.front();
+    const bool may_replace = !aggregation || aggregation == showing.method.aggregation;
+    if (may_replace && Leads(showing.results, blend.results)) {
+      tuning.replaced_by = scorer;
+      model.blend = WeightsOf(model, scorer);
+      model.defaults.aggregation = showing.method.aggregation;
+      blend = {{v1::SCORER_BLEND, showing.method.aggregation}, showing.results};
+    }
+    tuning.showings.push_back(std::move(showing));
+  }
+  progress(kStage, 1);
+  return tuning;
+}
+
+Estimate Advantage(std::span<const CaseResult> first, std::span<const CaseResult> second) {
+  return DifferenceOf(Tallies(Ndcg, first, kJudgedLength), Tallies(Ndcg, second, kJudgedLength));
+}
+
+}  // namespace potluck

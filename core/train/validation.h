@@ -1,0 +1,40 @@
+// The events that training holds out to make its choices, and the data that is left.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/data/split.h"
+#include "core/data/training_set.h"
+#include "core/eval/test_case.h"
+
+namespace potluck {
+
+// Fewer held-out events than this tell nothing apart.
+inline constexpr std::size_t kFewestEvents = 50;
+
+// More cases than this would cost time and change no choice.
+inline constexpr std::size_t kMostCases = 4'000;
+
+struct Validation {
+  TrainingSet train;
+  HeldOut held_out;
+  TestSet liked;                 // The held-out positives, by id.
+  std::vector<TestCase> groups;  // Real groups or, if they are too few, random ones.
+  std::vector<TestCase> users;   // Users' own events, as groups of one.
+  bool real_groups = false;
+  Time cut = kNoTime;  // From which events were held out; kNoTime for a random split.
+};
+
+// Holds out the newest events, as serving will meet them. Splits at random instead if the data has
+// no times, or if the newest events are mostly by newcomers, as when people rate in one sitting.
+// Returns nothing if the data is too thin.
+std::optional<Validation> HoldOut(const TrainingSet& data, std::uint64_t seed);
+
+// Makes a validation of any split of `data`, however thin.
+Validation ValidationOf(const TrainingSet& data, Split split, std::uint64_t seed);
+
+}  // namespace potluck
