@@ -61,6 +61,12 @@ void ForEachMember(const ItemSet& set, const Visit& visit) {
   }
 }
 
+// Rows that are about to be scored lie far apart, so waiting for each in turn would be slow.
+void Prefetch(std::span<const float> row) {
+  constexpr std::size_t kFloatsPerCacheLine = 16;
+  for (std::size_t at = 0; at < row.size(); at += kFloatsPerCacheLine) __builtin_prefetch(&row[at]);
+}
+
 bool HasFactors(const Search& search) {
   return !std::ranges::all_of(search.queries, IsZero, &Query::factors);
 }
@@ -191,6 +197,7 @@ class Searcher {
   }
 
   void OfferContenders(std::vector<ScoredItem> contenders, BestItems& best) {
+    for (const ScoredItem& contender : contenders) Prefetch(items_.factors().Row(Ordinal(contender.item)));
     std::ranges::sort(contenders, std::greater(), &ScoredItem::score);
     for (const ScoredItem& contender : contenders) {
       if (contender.score < best.floor()) break;

@@ -22,8 +22,8 @@ double Dot(std::span<const float> left, std::span<const float> right) {
   }
   double sum = 0;
   for (; at < left.size(); ++at) sum += double{left[at]} * right[at];
-  for (const double lane : lanes) sum += lane;
-  return sum;
+  return sum + (((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) +
+                ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7])));
 }
 
 bool IsZero(std::span<const float> values) {
