@@ -1,6 +1,7 @@
 add_library(potluck_search
   best_items.cc
   bias_scan.cc
+  contender_scan.cc
   item_matrix.cc
   item_set.cc
   item_tiles.cc

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -49,5 +50,10 @@ void BoundTile(const CodedQuery& query, std::size_t tile, TileBounds& bounds);
 
 SlotMask SlotsAtLeast(const TileValues& values, float floor);
 SlotMask SlotsAtMost(const TileValues& values, float ceiling);
+
+template <typename Visit>
+void ForEachSlot(SlotMask slots, const Visit& visit) {
+  for (; slots != 0; slots &= slots - 1) visit(static_cast<std::size_t>(std::countr_zero(slots)));
+}
 
 }  // namespace potluck

@@ -5,12 +5,11 @@
 #include <cmath>
 #include <limits>
 #include <optional>
-#include <ranges>
-#include <span>
 #include <utility>
 
 #include "core/search/best_items.h"
 #include "core/search/bias_scan.h"
+#include "core/search/contender_scan.h"
 #include "core/search/kernels.h"
 #include "core/search/search_bounds.h"
 #include "core/search/vector_math.h"
@@ -18,22 +17,26 @@
 namespace potluck {
 namespace {
 
+using List = std::vector<ScoredItem>;
+
 // Scoring one item exactly costs about as much as scanning this many.
 constexpr std::size_t kScannedPerScored = 48;
+
+// More tasks than this would push each other's queries out of the cache.
+constexpr std::size_t kTasksPerPass = 64;
 
 // Looks at the clock once in so many steps, a step being one query on one tile or one item.
 class DeadlineWatch {
  public:
-  DeadlineWatch(Deadline deadline, const Search& search)
-      : deadline_(deadline), queries_(search.queries.size()) {}
+  explicit DeadlineWatch(Deadline deadline) : deadline_(deadline) {}
 
   // Counts a step for each query, and says whether there is time for them.
-  bool AllowsStep() {
+  bool AllowsStep(const Search& search) {
     if (!expired_ && steps_ >= kStepsPerLook) {
       steps_ = 0;
       expired_ = std::chrono::system_clock::now() > deadline_;
     }
-    steps_ += queries_;
+    steps_ += search.queries.size();
     return !expired_;
   }
 
@@ -43,23 +46,9 @@ class DeadlineWatch {
   static constexpr std::size_t kStepsPerLook = 1024;
 
   Deadline deadline_;
-  std::size_t queries_;
   std::size_t steps_ = kStepsPerLook;
   bool expired_ = false;
 };
-
-template <typename Visit>
-void ForEachSlot(SlotMask slots, const Visit& visit) {
-  for (; slots != 0; slots &= slots - 1) visit(static_cast<std::size_t>(std::countr_zero(slots)));
-}
-
-template <typename Visit>
-void ForEachMember(const ItemSet& set, const Visit& visit) {
-  for (std::size_t word = 0; word < set.words().size(); ++word) {
-    ForEachSlot(set.words()[word],
-                [&](std::size_t slot) { visit(static_cast<ItemIndex>(word * kTileSize + slot)); });
-  }
-}
 
 // Rows that are about to be scored lie far apart, so waiting for each in turn would be slow.
 void Prefetch(std::span<const float> row) {
@@ -67,76 +56,88 @@ void Prefetch(std::span<const float> row) {
   for (std::size_t at = 0; at < row.size(); at += kFloatsPerCacheLine) __builtin_prefetch(&row[at]);
 }
 
+bool IsFew(std::size_t count, const ItemMatrix& items) {
+  return count * kScannedPerScored < items.size();
+}
+
 bool HasFactors(const Search& search) {
   return !std::ranges::all_of(search.queries, IsZero, &Query::factors);
 }
 
-// One search over one set of items, by whichever of three methods suits it: scoring each of a few
-// items, a BiasScan, or bounding all items and scoring those that the bounds leave in doubt.
-class Searcher {
+// One pass over the items. Each task goes by whichever of three methods suits it: scoring each of
+// a few items, a BiasScan, or bounding all items and scoring those that the bounds leave in doubt.
+class Pass {
  public:
-  Searcher(const ItemMatrix& items, const Search& search, const ItemSet& allowed, Deadline deadline)
-      : items_(items),
-        search_(search),
-        allowed_(allowed),
-        allowed_count_(allowed.Count()),
-        watch_(deadline, search) {}
+  Pass(const ItemMatrix& items, DeadlineWatch& watch) : items_(items), watch_(watch) {}
 
-  absl::StatusOr<std::vector<ScoredItem>> TopN(std::size_t limit) {
-    limit = std::min(limit, allowed_count_);
-    if (limit == 0) return std::vector<ScoredItem>();
-    BestItems best(limit);
-    if (SuitsBiasScan()) {
-      OfferByBiases(best);
-    } else if (const std::optional<SearchBounds> bounds = Bounds()) {
-      OfferContenders(FindContenders(*bounds, limit), best);
+  // `list` is filled by the time that Finish returns, unless the deadline passes.
+  void Add(SearchTask task, List& list) {
+    const std::size_t allowed_count = task.allowed->Count();
+    task.limit = std::min(task.limit, allowed_count);
+    if (task.limit == 0) return;
+    if (IsFew(allowed_count, items_)) {
+      list = ByScoringAll(task);
+    } else if (!HasFactors(*task.search)) {
+      list = ByBiases(task);
+    } else if (auto bounds = SearchBounds::Of(items_.tiles(), *task.search, *task.allowed)) {
+      Scan& scan = scans_.emplace_back(
+          Scan{task, {items_.tiles(), *std::move(bounds), *task.allowed, task.limit}, &list});
+      for (const std::size_t tile : scan.contenders.PromisingTiles()) Advance(scan, tile);
     } else {
-      ForEachMember(allowed_, [&](ItemIndex item) { Offer(item, best); });
+      list = ByScoringAll(task);
     }
-    if (watch_.expired()) return absl::DeadlineExceededError("the deadline passed during a search");
-    return std::move(best).Take();
   }
 
-  std::size_t CountTied(float score) const {
-    if (SuitsBiasScan()) return CountTiedByBiases(score);
-    std::size_t tied = 0;
-    const auto count = [&](ItemIndex item) {
-      if (allowed_.Contains(item) && Score(items_, search_, item) == score) ++tied;
-    };
-    const std::optional<SearchBounds> bounds = Bounds();
-    if (!bounds) {
-      ForEachMember(allowed_, count);
-      return tied;
+  void Finish() {
+    const std::size_t tiles = scans_.empty() ? 0 : items_.tiles().count();
+    for (std::size_t tile = 0; tile < tiles; ++tile) {
+      for (Scan& scan : scans_) Advance(scan, tile);
     }
-    TileBounds scores;
-    for (std::size_t tile = 0; tile < items_.tiles().count(); ++tile) {
-      const SlotMask slots = bounds->Bound(tile, score, scores);
-      if (slots == 0) continue;
-      ForEachSlot(slots & SlotsAtMost(scores.lower, score),
-                  [&](std::size_t slot) { count(items_.tiles().ItemsOf(tile)[slot]); });
-    }
-    return tied;
+    for (Scan& scan : scans_) *scan.list = BestOf(std::move(scan.contenders).Take(), scan.task);
   }
 
  private:
-  bool AllowsFew() const { return allowed_count_ * kScannedPerScored < items_.size(); }
-  bool SuitsBiasScan() const { return !AllowsFew() && !HasFactors(search_); }
+  struct Scan {
+    SearchTask task;
+    ContenderScan contenders;
+    List* list;
+  };
 
-  std::optional<SearchBounds> Bounds() const {
-    return AllowsFew() ? std::nullopt : SearchBounds::Of(items_.tiles(), search_, allowed_);
+  void Advance(Scan& scan, std::size_t tile) {
+    if (scan.contenders.Needs(tile) && watch_.AllowsStep(*scan.task.search)) {
+      scan.contenders.Read(tile);
+    }
   }
 
-  void Offer(ItemIndex item, BestItems& best) {
-    if (watch_.AllowsStep()) best.Offer({item, Score(items_, search_, item)});
+  void Offer(ItemIndex item, const Search& search, BestItems& best) {
+    if (watch_.AllowsStep(search)) best.Offer({item, Score(items_, search, item)});
   }
 
-  void OfferByBiases(BestItems& best) {
+  List BestOf(std::span<const ScoredItem> contenders, const SearchTask& task) {
+    for (const ScoredItem& one : contenders) Prefetch(items_.factors().Row(Ordinal(one.item)));
+    BestItems best(task.limit);
+    for (const ScoredItem& contender : contenders) {
+      if (contender.score < best.floor()) break;
+      Offer(contender.item, *task.search, best);
+    }
+    return std::move(best).Take();
+  }
+
+  List ByScoringAll(const SearchTask& task) {
+    BestItems best(task.limit);
+    task.allowed->ForEach([&](ItemIndex item) { Offer(item, *task.search, best); });
+    return std::move(best).Take();
+  }
+
+  List ByBiases(const SearchTask& task) {
     constexpr float kInfinity = std::numeric_limits<float>::infinity();
-    BiasScan scan(items_, search_);
+    const std::span<const std::uint64_t> words = task.allowed->words();
+    BiasScan scan(items_, *task.search);
+    BestItems best(task.limit);
     float needed = -kInfinity;
-    for (std::size_t word = 0; word < allowed_.words().size() && watch_.AllowsStep(); ++word) {
+    for (std::size_t word = 0; word < words.size() && watch_.AllowsStep(*task.search); ++word) {
       const TileValues& scores = scan.ScoreWord(word);
-      const SlotMask slots = SlotsAtLeast(scores, needed) & allowed_.words()[word];
+      const SlotMask slots = SlotsAtLeast(scores, needed) & words[word];
       if (slots == 0) continue;
       ForEachSlot(slots, [&](std::size_t slot) {
         best.Offer({static_cast<ItemIndex>(word * kTileSize + slot), scores[slot]});
@@ -144,87 +145,73 @@ class Searcher {
       // Later items lose ties, so they must beat the floor.
       if (best.floor() > -kInfinity) needed = std::nextafter(best.floor(), kInfinity);
     }
+    return std::move(best).Take();
   }
-
-  std::size_t CountTiedByBiases(float score) const {
-    BiasScan scan(items_, search_);
-    std::size_t tied = 0;
-    for (std::size_t word = 0; word < allowed_.words().size(); ++word) {
-      const TileValues& scores = scan.ScoreWord(word);
-      tied += static_cast<std::size_t>(std::popcount(
-          SlotsAtLeast(scores, score) & SlotsAtMost(scores, score) & allowed_.words()[word]));
-    }
-    return tied;
-  }
-
-  // The items that may be among the best `limit`, each with its upper bound: those that reach the
-  // `limit`th highest lower bound.
-  std::vector<ScoredItem> FindContenders(const SearchBounds& bounds, std::size_t limit) {
-    const ItemTiles& tiles = items_.tiles();
-    BestItems assured(limit);
-    std::vector<ScoredItem> contenders;
-    TileBounds scores;
-    const auto scan = [&](std::size_t tile) {
-      if (bounds.ceilings()[tile] < assured.floor() || !watch_.AllowsStep()) return;
-      ForEachSlot(bounds.Bound(tile, assured.floor(), scores), [&](std::size_t slot) {
-        const ItemIndex item = tiles.items[tile * kTileSize + slot];
-        if (!allowed_.Contains(item)) return;
-        assured.Offer({item, scores.lower[slot]});
-        contenders.push_back({item, scores.upper[slot]});
-      });
-    };
-
-    // The most promising tiles go first, to raise the floor early. The rest go in the order in
-    // which memory is quickest to read.
-    const auto all_tiles = std::views::iota(std::size_t{0}, tiles.count());
-    std::vector<std::size_t> promising(std::min(limit, kMostPromisingTiles));
-    const auto ceiling_of = [&](std::size_t tile) { return bounds.ceilings()[tile]; };
-    promising.erase(
-        std::ranges::partial_sort_copy(all_tiles, promising, std::greater(), ceiling_of, ceiling_of)
-            .out,
-        promising.end());
-    std::vector<bool> scanned(tiles.count());
-    for (const std::size_t tile : promising) {
-      scan(tile);
-      scanned[tile] = true;
-    }
-    for (const std::size_t tile : all_tiles) {
-      if (!scanned[tile]) scan(tile);
-    }
-
-    std::erase_if(contenders, [&](ScoredItem item) { return item.score < assured.floor(); });
-    return contenders;
-  }
-
-  void OfferContenders(std::vector<ScoredItem> contenders, BestItems& best) {
-    for (const ScoredItem& contender : contenders) Prefetch(items_.factors().Row(Ordinal(contender.item)));
-    std::ranges::sort(contenders, std::greater(), &ScoredItem::score);
-    for (const ScoredItem& contender : contenders) {
-      if (contender.score < best.floor()) break;
-      Offer(contender.item, best);
-    }
-  }
-
-  static constexpr std::size_t kMostPromisingTiles = 16;
 
   const ItemMatrix& items_;
-  const Search& search_;
-  const ItemSet& allowed_;
-  const std::size_t allowed_count_;
-  DeadlineWatch watch_;
+  DeadlineWatch& watch_;
+  std::vector<Scan> scans_;
 };
+
+std::size_t CountTiedByBiases(const ItemMatrix& items, const Search& search, const ItemSet& allowed,
+                              float score) {
+  BiasScan scan(items, search);
+  std::size_t tied = 0;
+  for (std::size_t word = 0; word < allowed.words().size(); ++word) {
+    const TileValues& scores = scan.ScoreWord(word);
+    tied += static_cast<std::size_t>(std::popcount(
+        SlotsAtLeast(scores, score) & SlotsAtMost(scores, score) & allowed.words()[word]));
+  }
+  return tied;
+}
 
 }  // namespace
 
-absl::StatusOr<std::vector<ScoredItem>> TopN(const ItemMatrix& items, const Search& search,
-                                             const ItemSet& allowed, std::size_t limit,
-                                             Deadline deadline) {
-  return Searcher(items, search, allowed, deadline).TopN(limit);
+absl::StatusOr<List> TopN(const ItemMatrix& items, const Search& search, const ItemSet& allowed,
+                          std::size_t limit, Deadline deadline) {
+  const SearchTask task{&search, &allowed, limit};
+  absl::StatusOr<std::vector<List>> lists = TopNOfEach(items, {&task, 1}, deadline);
+  if (!lists.ok()) return lists.status();
+  return std::move(lists->front());
+}
+
+absl::StatusOr<std::vector<List>> TopNOfEach(const ItemMatrix& items,
+                                             std::span<const SearchTask> tasks, Deadline deadline) {
+  DeadlineWatch watch(deadline);
+  std::vector<List> lists(tasks.size());
+  for (std::size_t first = 0; first < tasks.size(); first += kTasksPerPass) {
+    Pass pass(items, watch);
+    for (std::size_t task = first; task < std::min(first + kTasksPerPass, tasks.size()); ++task) {
+      pass.Add(tasks[task], lists[task]);
+    }
+    pass.Finish();
+    if (watch.expired()) return absl::DeadlineExceededError("the deadline passed during a search");
+  }
+  return lists;
 }
 
 std::size_t CountTied(const ItemMatrix& items, const Search& search, const ItemSet& allowed,
                       float score) {
-  return Searcher(items, search, allowed, kNoDeadline).CountTied(score);
+  const bool few = IsFew(allowed.Count(), items);
+  if (!few && !HasFactors(search)) return CountTiedByBiases(items, search, allowed, score);
+  std::size_t tied = 0;
+  const auto count = [&](ItemIndex item) {
+    if (allowed.Contains(item) && Score(items, search, item) == score) ++tied;
+  };
+  const std::optional<SearchBounds> bounds =
+      few ? std::nullopt : SearchBounds::Of(items.tiles(), search, allowed);
+  if (!bounds) {
+    allowed.ForEach(count);
+    return tied;
+  }
+  TileBounds scores;
+  for (std::size_t tile = 0; tile < items.tiles().count(); ++tile) {
+    const SlotMask slots = bounds->Bound(tile, score, scores);
+    if (slots == 0) continue;
+    ForEachSlot(slots & SlotsAtMost(scores.lower, score),
+                [&](std::size_t slot) { count(items.tiles().ItemsOf(tile)[slot]); });
+  }
+  return tied;
 }
 
 }  // namespace potluck

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -28,6 +29,19 @@ inline constexpr Deadline kNoDeadline = Deadline::max();
 absl::StatusOr<std::vector<ScoredItem>> TopN(const ItemMatrix& items, const Search& search,
                                              const ItemSet& allowed, std::size_t limit,
                                              Deadline deadline = kNoDeadline);
+
+// The arguments of one TopN.
+struct SearchTask {
+  const Search* search = nullptr;
+  const ItemSet* allowed = nullptr;
+  std::size_t limit = 0;
+};
+
+// The TopN of each task. This is faster than one call after another, since the tasks share their
+// passes over the items.
+absl::StatusOr<std::vector<std::vector<ScoredItem>>> TopNOfEach(const ItemMatrix& items,
+                                                                std::span<const SearchTask> tasks,
+                                                                Deadline deadline = kNoDeadline);
 
 // How many of the `allowed` items have a Score of exactly `score`.
 std::size_t CountTied(const ItemMatrix& items, const Search& search, const ItemSet& allowed,

@@ -96,6 +96,26 @@ TEST_P(OnEveryTarget, SearchesMatchAPlainScanWhenProductsUnderflow) {
   CheckRandomSearches({1e-43F, 1e-38F, 1e-22F, 1e-15F});
 }
 
+TEST_P(OnEveryTarget, ABatchOfAnyMixGivesEachSearchItsOwnList) {
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    RandomSearches random(seed, {0.3F, 1});
+    const ItemMatrix items = random.Items();
+    const auto count = random.OneOf<std::size_t>({0, 3, 150});
+    std::vector<Search> searches(count);
+    std::vector<ItemSet> allowed(count);
+    std::vector<SearchTask> tasks;
+    std::vector<std::vector<ScoredItem>> expected;
+    for (std::size_t task = 0; task < count; ++task) {
+      searches[task] = random.SearchOf(items);
+      allowed[task] = random.Allowed(items);
+      tasks.push_back({&searches[task], &allowed[task], random.OneOf<std::size_t>({0, 1, 10})});
+      expected.push_back(RankAll(items, searches[task], allowed[task]));
+      expected.back().resize(std::min(tasks.back().limit, expected.back().size()));
+    }
+    ASSERT_EQ(TopNOfEach(items, tasks).value(), expected) << "seed " << seed;
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Simd, OnEveryTarget,
                          testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
                          [](const auto& target) { return hwy::TargetName(target.param); });
