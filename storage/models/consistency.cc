@@ -24,10 +24,6 @@ absl::Status CheckPart(const char* part, bool fits,
   return absl::InvalidArgumentError(absl::StrCat("a wrong size, order or index in ", part));
 }
 
-std::size_t BlockWidth(const Model& model, Block block) {
-  return model.items.block_widths()[Ordinal(block)];
-}
-
 absl::Status CheckItems(const Model& model) {
   const ItemMatrix& items = model.items;
   const std::size_t bins = model.timeline ? model.timeline->bins : 0;
@@ -101,7 +97,7 @@ bool AllFinite(std::span<const float> values) {
 absl::Status CheckModel(const Model& model) {
   POTLUCK_RETURN_IF_ERROR(CheckItems(model));
   if (model.attention) {
-    POTLUCK_RETURN_IF_ERROR(CheckAttention(*model.attention, BlockWidth(model, Block::kCagr)));
+    POTLUCK_RETURN_IF_ERROR(CheckAttention(*model.attention, WidthOf(model, Block::kCagr)));
   }
   if (const auto& timeline = model.timeline) {
     POTLUCK_RETURN_IF_ERROR(CheckPart("the rating timeline",
@@ -118,8 +114,8 @@ absl::Status CheckModel(const Model& model) {
 
 MemberShape MemberShapeOf(const Model& model) {
   return {.items = model.catalogue.size(),
-          .taste_width = BlockWidth(model, Block::kCagr) + BlockWidth(model, Block::kAls),
-          .rating_width = BlockWidth(model, Block::kTimeSvd)};
+          .taste_width = WidthOf(model, Block::kCagr) + WidthOf(model, Block::kAls),
+          .rating_width = WidthOf(model, Block::kTimeSvd)};
 }
 
 absl::Status CheckMember(const Member& member, const MemberShape& shape) {
