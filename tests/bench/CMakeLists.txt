@@ -5,3 +5,6 @@ set_source_files_properties(float_scan.cc PROPERTIES COMPILE_OPTIONS "-O3;-march
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_property(SOURCE float_scan.cc APPEND PROPERTY COMPILE_OPTIONS -mprefer-vector-width=512)
 endif()
+
+add_executable(serve_bench serve_bench.cc)
+target_link_libraries(serve_bench PRIVATE potluck_client potluck_tables benchmark::benchmark)

@@ -1,0 +1,1 @@
+potluck_test(client_test SOURCES client_test.cc LIBRARIES potluck_client potluck_test_server)

@@ -1,0 +1,43 @@
+// Calls a Potluck server from C++. See docs/client.md.
+
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "potluck/v1/recommender.pb.h"
+
+namespace potluck {
+
+// Where `potluck serve` listens unless told otherwise.
+inline constexpr const char* kDefaultServerAddress = "127.0.0.1:50051";
+
+struct ClientOptions {
+  // The time allowed for one call, retries included.
+  std::chrono::milliseconds timeout = std::chrono::seconds(10);
+  // Whether to try up to four more times, over about 1.5 seconds, while the server is UNAVAILABLE.
+  // Only calls without side effects are ever repeated.
+  bool retry = true;
+};
+
+// Safe to call from many threads. Copies share their connections.
+class Client {
+ public:
+  // `address` is HOST:PORT or any gRPC target. Calls take turns among the servers that it resolves
+  // to. Connects at the first call, and again whenever a connection is lost.
+  explicit Client(const std::string& address = kDefaultServerAddress,
+                  const ClientOptions& options = {});
+
+  // Fails with the server's status, or with UNAVAILABLE or DEADLINE_EXCEEDED naming the address.
+  absl::StatusOr<v1::RecommendForGroupResponse> RecommendForGroup(
+      const v1::RecommendForGroupRequest& request) const;
+
+ private:
+  struct Connection;
+
+  std::shared_ptr<Connection> connection_;
+};
+
+}  // namespace potluck

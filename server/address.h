@@ -1,0 +1,24 @@
+// Where a server listens.
+
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+
+namespace potluck {
+
+struct Address {
+  std::string host = "127.0.0.1";  // An IPv6 address has no brackets here.
+  int port = 0;                    // 0 asks for any free port.
+};
+
+// Reads "HOST:PORT" or "[IPV6]:PORT".
+absl::StatusOr<Address> ParseAddress(const std::string& text);
+
+std::string ToString(const Address& address);
+
+// The failure to bind `address` for `protocol`.
+absl::Status CannotListen(const char* protocol, const Address& address);
+
+}  // namespace potluck
