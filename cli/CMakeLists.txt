@@ -5,16 +5,31 @@ add_executable(potluck
   command.cc
   main.cc
   print_json.cc
+  recommend.cc
+  recommend_flags.cc
+  recommend_table.cc
   sample.cc
-  table_flags.cc
-  terminal_text.cc)
+  serve.cc
+  table_flags.cc)
 target_link_libraries(potluck PRIVATE
   CLI11::CLI11
   potluck_cagr
   potluck_check_report
+  potluck_client
   potluck_data
-  potluck_tables)
+  potluck_engine
+  potluck_server
+  potluck_tables
+  spdlog::spdlog
+  TBB::tbb)
 set_source_files_properties(command.cc PROPERTIES
   COMPILE_DEFINITIONS POTLUCK_VERSION="${PROJECT_VERSION}"
   COMPILE_OPTIONS -Og)
 set_target_properties(potluck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(POTLUCK_ARCH MATCHES "^x86-64-v[234]$")
+  target_sources(potluck PRIVATE cpu_check.cc)
+  set_source_files_properties(cpu_check.cc PROPERTIES
+    COMPILE_DEFINITIONS POTLUCK_ARCH="${POTLUCK_ARCH}"
+    COMPILE_OPTIONS -march=x86-64)
+endif()

@@ -121,7 +121,8 @@ int RunCommandLine(int argc, const char* const* argv, const std::function<void(C
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kWrongCall;
   }
-  const absl::Status status = chosen();
+  absl::Status status = chosen();
+  if (!std::cout.flush()) status.Update(absl::InternalError("cannot write to standard output"));
   if (status.ok()) return 0;
   std::cerr << "potluck: " << status.message() << '\n';
   return ExitStatusOf(status);

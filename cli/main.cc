@@ -4,5 +4,7 @@ int main(int argc, char** argv) {
   return potluck::RunCommandLine(argc, argv, [](potluck::Command program) {
     potluck::AddCheck(program);
     potluck::AddSample(program);
+    potluck::AddServe(program);
+    potluck::AddRecommend(program);
   });
 }

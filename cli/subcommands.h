@@ -7,6 +7,8 @@
 namespace potluck {
 
 void AddCheck(Command program);
+void AddRecommend(Command program);
 void AddSample(Command program);
+void AddServe(Command program);
 
 }  // namespace potluck
