@@ -1,0 +1,21 @@
+# Debian's gRPC module belongs to Debian's Python, which need not be the first on the PATH.
+find_program(POTLUCK_PYTHON python3 HINTS /usr/bin REQUIRED)
+find_program(POTLUCK_PROMTOOL promtool HINTS ${PROJECT_BINARY_DIR}/tools)
+
+# Generated as docs/client.md tells users to.
+set(api ${PROJECT_SOURCE_DIR}/proto/potluck/v1/recommender.proto)
+add_custom_command(
+  OUTPUT potluck/v1/recommender_pb2.py potluck/v1/recommender_pb2_grpc.py
+  COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR}/proto --python_out=. --grpc_out=.
+    --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_python_plugin> ${api}
+  DEPENDS ${api})
+add_custom_target(python_stubs ALL DEPENDS potluck/v1/recommender_pb2.py)
+
+set(environment
+  POTLUCK=$<TARGET_FILE:potluck>
+  PROMTOOL=${POTLUCK_PROMTOOL}
+  PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR})
+foreach(name recommend serve train)
+  add_test(NAME e2e.${name} COMMAND ${POTLUCK_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
+  set_tests_properties(e2e.${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
+endforeach()
