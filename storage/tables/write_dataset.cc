@@ -47,14 +47,6 @@ void WriteInteractions(const Dataset& data, std::ostream& file) {
   }
 }
 
-void WriteGroups(const Dataset& data, std::ostream& file) {
-  WriteRow(file, {"group", "user"});
-  for (std::size_t group = 0; group < data.groups.size(); ++group) {
-    for (const UserIndex user : data.groups[group])
-      WriteRow(file, {GroupId(group), data.users[user]});
-  }
-}
-
 void WriteOutings(const Dataset& data, std::ostream& file) {
   WriteRow(file, {"group", "item", "timestamp"});
   for (const Outing& outing : data.outings) {
@@ -88,6 +80,14 @@ constexpr std::array kWriters = {WriteInteractions, WriteGroups, WriteOutings, W
 fs::path PathOf(const fs::path& folder, Table table) { return folder / (NameOf(table) + ".csv"); }
 
 }  // namespace
+
+void WriteGroups(const Dataset& data, std::ostream& file) {
+  WriteRow(file, {"group", "user"});
+  for (std::size_t group = 0; group < data.groups.size(); ++group) {
+    for (const UserIndex user : data.groups[group])
+      WriteRow(file, {GroupId(group), data.users[user]});
+  }
+}
 
 absl::Status CheckFreeForTables(const fs::path& folder) {
   std::error_code error;

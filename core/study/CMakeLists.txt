@@ -1,0 +1,9 @@
+add_library(potluck_dma_study
+  cosine_kmeans.cc
+  dma_baselines.cc
+  dma_metrics.cc
+  dma_study.cc
+  dma_trial.cc
+  group_mining.cc
+  nmf.cc)
+target_link_libraries(potluck_dma_study PUBLIC potluck_train PRIVATE potluck_numerics)
