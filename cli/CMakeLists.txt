@@ -3,14 +3,23 @@ add_executable(potluck
   check.cc
   check_report.cc
   command.cc
+  evaluate.cc
+  evaluate_protocol.cc
+  evaluation_page.cc
+  evaluation_tables.cc
   main.cc
   print_json.cc
+  progress_printer.cc
   recommend.cc
   recommend_flags.cc
   recommend_table.cc
   sample.cc
   serve.cc
-  table_flags.cc)
+  table_flags.cc
+  threads.cc
+  train.cc
+  train_flags.cc
+  train_summary.cc)
 target_link_libraries(potluck PRIVATE
   CLI11::CLI11
   potluck_cagr
@@ -18,8 +27,10 @@ target_link_libraries(potluck PRIVATE
   potluck_client
   potluck_data
   potluck_engine
+  potluck_models
   potluck_server
   potluck_tables
+  potluck_train
   spdlog::spdlog
   TBB::tbb)
 set_source_files_properties(command.cc PROPERTIES

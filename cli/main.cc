@@ -2,6 +2,8 @@
 
 int main(int argc, char** argv) {
   return potluck::RunCommandLine(argc, argv, [](potluck::Command program) {
+    potluck::AddTrain(program);
+    potluck::AddEvaluate(program);
     potluck::AddCheck(program);
     potluck::AddSample(program);
     potluck::AddServe(program);

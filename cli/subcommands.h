@@ -7,8 +7,10 @@
 namespace potluck {
 
 void AddCheck(Command program);
+void AddEvaluate(Command program);
 void AddRecommend(Command program);
 void AddSample(Command program);
 void AddServe(Command program);
+void AddTrain(Command program);
 
 }  // namespace potluck

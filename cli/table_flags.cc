@@ -1,5 +1,9 @@
 #include "cli/table_flags.h"
 
+#include <iostream>
+#include <utility>
+
+#include "core/data/status.h"
 #include "storage/tables/column_choices.h"
 
 namespace potluck {
@@ -38,6 +42,12 @@ absl::StatusOr<Tables> ReadTables(const TableOptions& options) {
   const absl::Status columns = ChoicesFor(Table::kInteractions, options.columns).status();
   if (!columns.ok()) return WrongCall(std::string(columns.message()));
   return ReadDataset(options);
+}
+
+absl::StatusOr<Dataset> ReadTablesAloud(const TableOptions& options) {
+  POTLUCK_ASSIGN_OR_RETURN(Tables tables, ReadTables(options));
+  for (const std::string& note : tables.notes) std::cerr << "note: " << note << '\n';
+  return std::move(tables.data);
 }
 
 }  // namespace potluck

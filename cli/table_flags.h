@@ -14,4 +14,7 @@ void AddTableFlags(Command& command, TableOptions& options);
 // wrong call.
 absl::StatusOr<Tables> ReadTables(const TableOptions& options);
 
+// ReadTables, with its notes on standard error.
+absl::StatusOr<Dataset> ReadTablesAloud(const TableOptions& options);
+
 }  // namespace potluck

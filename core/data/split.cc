@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "core/data/outing_match.h"
@@ -54,6 +55,24 @@ void AppendTimes(const std::vector<Row>& rows, std::vector<Time>& times) {
   }
 }
 
+HeldOut WithoutNewcomers(const Dataset& train, HeldOut held_out) {
+  std::vector<bool> known(train.users.size());
+  for (const Interaction& row : train.interactions) known[Ordinal(row.user)] = true;
+  for (const Outing& outing : train.outings) {
+    for (const UserIndex user : train.MembersOf(outing)) known[Ordinal(user)] = true;
+  }
+  const auto is_new = [&](UserIndex user) { return !known[Ordinal(user)]; };
+  std::erase_if(held_out.interactions, [&](const Interaction& row) { return is_new(row.user); });
+  std::erase_if(held_out.outings, [&](const Outing& outing) {
+    return std::ranges::all_of(train.MembersOf(outing), is_new);
+  });
+  return held_out;
+}
+
+std::size_t SizeOf(const HeldOut& held_out) {
+  return held_out.interactions.size() + held_out.outings.size();
+}
+
 }  // namespace
 
 Time TimeCut(const Dataset& data, double share) {
@@ -68,11 +87,13 @@ Time TimeCut(const Dataset& data, double share) {
 }
 
 Split SplitAtTime(const Dataset& data, Time cut) {
-  return SplitWhere(
+  Split split = SplitWhere(
       data, [&](const Outing& outing) { return outing.time >= cut; },
       [&](std::size_t row) {
         return data.interactions[row].time >= cut ? data.interactions[row].count : 0;
       });
+  split.cut = cut;
+  return split;
 }
 
 Split SplitAtRandom(const Dataset& data, double share, std::uint64_t seed) {
@@ -90,6 +111,19 @@ Split SplitAtRandom(const Dataset& data, double share, std::uint64_t seed) {
                    ? unclaimed[row].count
                    : 0;
       });
+}
+
+Split SplitAsSuits(const Dataset& data, double share, std::uint64_t seed) {
+  if (const Time cut = TimeCut(data, share); cut != kNoTime) {
+    Split split = SplitAtTime(data, cut);
+    const std::size_t by_known_users = SizeOf(WithoutNewcomers(split.train, split.held_out));
+    if (2 * by_known_users >= SizeOf(split.held_out)) return split;
+  }
+  return SplitAtRandom(data, share, seed);
+}
+
+void DropNewcomers(Split& split) {
+  split.held_out = WithoutNewcomers(split.train, std::move(split.held_out));
 }
 
 TestSet ToTestSet(const Dataset& data, const HeldOut& held_out) {

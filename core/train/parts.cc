@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
 #include <vector>
 
 #include "core/data/status.h"
@@ -63,7 +62,6 @@ absl::StatusOr<AlsOptions> TuneAls(const Validation& validation, v1::SeenPolicy 
         RunCases(trial.model, trial.members, cases,
                  {.scorer = v1::SCORER_ALS, .seen_policy = seen_policy}, kJudgedLength));
     const double ndcg = Measure(Ndcg, results, kJudgedLength).mean;
-    fprintf(stderr, " als(%g,%g)=%.4f", confidence, penalty, ndcg);
     if (ndcg > best) {
       best = ndcg;
       options.confidence = confidence;

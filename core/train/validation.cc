@@ -35,19 +35,6 @@ void HideUnmetItems(TrainingSet& train) {
   }
 }
 
-// Newcomers all get the most popular items, so their events say nothing about any choice.
-void DropNewcomers(const TrainingSet& train, HeldOut& held_out) {
-  const auto is_new = [&](UserIndex user) { return train.histories[Ordinal(user)].empty(); };
-  std::erase_if(held_out.interactions, [&](const Interaction& row) { return is_new(row.user); });
-  std::erase_if(held_out.outings, [&](const Outing& outing) {
-    return std::ranges::all_of(train.tables.MembersOf(outing), is_new);
-  });
-}
-
-std::size_t SizeOf(const HeldOut& held_out) {
-  return held_out.interactions.size() + held_out.outings.size();
-}
-
 bool IsThin(const Validation& validation) {
   return validation.liked.interactions.size() + validation.liked.outings.size() < kFewestEvents;
 }
@@ -55,10 +42,12 @@ bool IsThin(const Validation& validation) {
 }  // namespace
 
 Validation ValidationOf(const TrainingSet& data, Split split, std::uint64_t seed) {
+  // Newcomers all get the most popular items, so their events say nothing about any choice.
+  DropNewcomers(split);
   Validation validation{.train = MakeTrainingSet(std::move(split.train), data.liked_from),
-                        .held_out = std::move(split.held_out)};
+                        .held_out = std::move(split.held_out),
+                        .cut = split.cut};
   HideUnmetItems(validation.train);
-  DropNewcomers(validation.train, validation.held_out);
   validation.liked = OnlyLiked(ToTestSet(data.tables, validation.held_out), data.liked_from);
 
   const TestSet& liked = validation.liked;
@@ -75,14 +64,10 @@ Validation ValidationOf(const TrainingSet& data, Split split, std::uint64_t seed
 
 std::optional<Validation> HoldOut(const TrainingSet& data, std::uint64_t seed) {
   const double share = ShareToHoldOut(data.tables);
-  if (const Time cut = TimeCut(data.tables, share); cut != kNoTime) {
-    Split split = SplitAtTime(data.tables, cut);
-    const std::size_t newest = SizeOf(split.held_out);
-    Validation validation = ValidationOf(data, std::move(split), seed);
-    validation.cut = cut;
-    if (!IsThin(validation) && 2 * SizeOf(validation.held_out) >= newest) return validation;
+  Validation validation = ValidationOf(data, SplitAsSuits(data.tables, share, seed), seed);
+  if (IsThin(validation) && validation.cut != kNoTime) {
+    validation = ValidationOf(data, SplitAtRandom(data.tables, share, seed), seed);
   }
-  Validation validation = ValidationOf(data, SplitAtRandom(data.tables, share, seed), seed);
   if (IsThin(validation)) return std::nullopt;
   return validation;
 }

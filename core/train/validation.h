@@ -29,9 +29,7 @@ struct Validation {
   Time cut = kNoTime;  // From which events were held out; kNoTime for a random split.
 };
 
-// Holds out the newest events, as serving will meet them. Splits at random instead if the data has
-// no times, or if the newest events are mostly by newcomers, as when people rate in one sitting.
-// Returns nothing if the data is too thin.
+// Splits as suits the data. Returns nothing if it is too thin.
 std::optional<Validation> HoldOut(const TrainingSet& data, std::uint64_t seed);
 
 // Makes a validation of any split of `data`, however thin.

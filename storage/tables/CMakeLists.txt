@@ -10,6 +10,7 @@ add_library(potluck_tables
   layout.cc
   parties.cc
   read_dataset.cc
+  read_groups.cc
   read_table.cc
   record_splitter.cc
   row_parser.cc

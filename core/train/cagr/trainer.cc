@@ -54,7 +54,7 @@ class Training {
 
   // Leaves the parameters that did best on `held_out`, or else the last ones.
   absl::Status Run(const HeldOut& held_out, const ProgressSink& progress) {
-    const Validation validation(
+    const HeldOutRanking validation(
         data_, held_out.interactions,
         std::span(held_out.outings).first(trains_groups() ? held_out.outings.size() : 0), fields_,
         Random(options_.seed, kValidationStream));

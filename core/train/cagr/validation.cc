@@ -25,9 +25,9 @@ std::vector<T> SampleOf(std::vector<T> values, std::size_t most, Random& random)
 
 }  // namespace
 
-Validation::Validation(const TrainingSet& data, std::span<const Interaction> interactions,
-                       std::span<const Outing> outings, const ReceptiveFields& fields,
-                       Random random) {
+HeldOutRanking::HeldOutRanking(const TrainingSet& data, std::span<const Interaction> interactions,
+                               std::span<const Outing> outings, const ReceptiveFields& fields,
+                               Random random) {
   const std::size_t item_count = data.tables.catalogue.size();
   for (std::size_t item = 0; item < item_count; ++item) {
     rivals_.push_back(static_cast<ItemIndex>(item));
@@ -54,8 +54,8 @@ Validation::Validation(const TrainingSet& data, std::span<const Interaction> int
   choosers_ = std::move(choosers).Build();
 }
 
-void Validation::AddTarget(const TrainingSet& data, std::span<const UserIndex> members,
-                           ItemIndex item) {
+void HeldOutRanking::AddTarget(const TrainingSet& data, std::span<const UserIndex> members,
+                               ItemIndex item) {
   const auto excuse = [&](ItemIndex rival) {
     const auto found = std::ranges::lower_bound(rivals_, rival);
     if (found != rivals_.end() && *found == rival) excused_.Add(found - rivals_.begin());
@@ -73,7 +73,7 @@ void Validation::AddTarget(const TrainingSet& data, std::span<const UserIndex> m
   excused_.Close();
 }
 
-double Validation::Score(const CagrNetwork& network, const CagrParameters& parameters) const {
+double HeldOutRanking::Score(const CagrNetwork& network, const CagrParameters& parameters) const {
   const Matrix vectors = network.Encode(parameters, choosers_);
   const std::size_t width = vectors.columns();
   Matrix rival_columns(width, rivals_.size());

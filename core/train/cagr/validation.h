@@ -17,10 +17,10 @@ namespace potluck {
 // Ranks a fixed sample of the events against a fixed sample of the items, so its cost has a bound.
 // An item that is new to everyone present competes only with other such items: where people never
 // return, a model should not be stopped for remembering what they had.
-class Validation {
+class HeldOutRanking {
  public:
-  Validation(const TrainingSet& data, std::span<const Interaction> interactions,
-             std::span<const Outing> outings, const ReceptiveFields& fields, Random random);
+  HeldOutRanking(const TrainingSet& data, std::span<const Interaction> interactions,
+                 std::span<const Outing> outings, const ReceptiveFields& fields, Random random);
 
   // The number of events in use.
   std::size_t size() const { return targets_.size(); }
