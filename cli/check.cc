@@ -1,4 +1,3 @@
-
 #include <google/protobuf/util/time_util.h>
 
 #include <iostream>
@@ -71,9 +70,13 @@ void PrintReport(const CheckReport& report) {
 absl::Status RunCheck(const CheckArguments& arguments) {
   POTLUCK_ASSIGN_OR_RETURN(const Tables tables, ReadTables(arguments.tables));
   const CheckReport report = ReportOn(tables);
-  if (arguments.json) return PrintJson(report);
-  PrintReport(report);
-  return absl::OkStatus();
+  if (!arguments.json) {
+    PrintReport(report);
+    return absl::OkStatus();
+  }
+  // Whoever picks a figure out of the JSON should still see these.
+  for (const std::string& note : report.notes()) std::cerr << "note: " << note << '\n';
+  return PrintJson(report);
 }
 
 }  // namespace

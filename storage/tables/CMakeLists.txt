@@ -5,7 +5,9 @@ add_library(potluck_tables
   byte_stream.cc
   column_choices.cc
   columns.cc
+  data_checks.cc
   decode.cc
+  decoration.cc
   id_checks.cc
   layout.cc
   parties.cc

@@ -193,8 +193,9 @@ class Assembler {
   }
 
   void AddMembers(const Row& row, GroupIndex group) {
-    for (const std::string_view user : row.users)
+    for (const std::string_view user : row.users) {
       data_.groups[Ordinal(group)].push_back(User(user));
+    }
   }
 
   absl::Status ReadOutings() {

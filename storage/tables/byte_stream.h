@@ -30,6 +30,7 @@ using OpenedStream = absl::StatusOr<std::unique_ptr<ByteStream>>;
 struct TableFile {
   std::string name;  // Its path, printable.
   std::function<OpenedStream()> open;
+  double zip_ratio = 1;  // Its bytes for each byte that it takes in a zip.
 };
 
 // The file at `path`, or standard input for "-".

@@ -37,6 +37,9 @@ bool IsRating(std::string_view cell) { return ParseRating(cell).has_value(); }
 bool IsTime(std::string_view cell) { return ReadTime(cell).any(); }
 bool IsDate(std::string_view cell) { return IsTime(cell) && !IsNumber(cell); }
 bool IsClock(std::string_view cell) { return cell.find(':') <= 2; }
+bool HasTimeOfDay(std::string_view cell) {
+  return cell.find(':') != std::string_view::npos || (IsNumber(cell) && cell.size() > 8);
+}
 bool IsList(std::string_view cell) { return cell.find_first_of("|;,") != std::string_view::npos; }
 
 bool IsTaken(const Columns& columns, std::size_t column) {
@@ -89,11 +92,12 @@ std::vector<std::size_t> BestNamed(const Cells& header, const Columns& columns, 
                                    Role role) {
   std::vector<std::size_t> best;
   Match best_match = Match::kPossible;
+  Cells keys(header.size());
+  std::ranges::transform(header, keys.begin(), ColumnKey);
   for (std::size_t column = 0; column < header.size(); ++column) {
-    const std::string key = NameKey(header[column]);
-    const Match match = MatchOf(key, table, role);
+    const Match match = MatchOf(keys[column], table, role);
     if (match < best_match || IsTaken(columns, column)) continue;
-    if (std::ranges::count(header, key + "id", NameKey) > 0) continue;
+    if (role != kTitle && std::ranges::count(keys, keys[column] + "id") > 0) continue;
     if (match > best_match) best.clear();
     best_match = match;
     best.push_back(column);
@@ -105,11 +109,24 @@ std::vector<std::size_t> BestNamed(const Cells& header, const Columns& columns, 
 void FindTimeOfDay(const Cells& header, std::span<const Cells> rows, Table table,
                    Columns& columns) {
   for (std::size_t column = 0; column < header.size() && !columns[kTimeOfDay]; ++column) {
-    if (MatchOf(NameKey(header[column]), table, kTimestamp) != Match::kNone &&
+    if (MatchOf(ColumnKey(header[column]), table, kTimestamp) != Match::kNone &&
         !IsTaken(columns, column) && Mostly(ValuesIn(rows, column), IsClock)) {
       columns[kTimeOfDay] = column;
     }
   }
+}
+
+// A column called "party" may hold lists of people instead of an id.
+std::optional<std::size_t> FindParties(const Cells& header, std::span<const Cells> rows,
+                                       Table table) {
+  if (table != Table::kInteractions) return std::nullopt;
+  for (std::size_t column = 0; column < header.size(); ++column) {
+    if (MatchOf(ColumnKey(header[column]), table, kGroup) != Match::kNone &&
+        std::ranges::any_of(ValuesIn(rows, column), IsList)) {
+      return column;
+    }
+  }
+  return std::nullopt;
 }
 
 // Corrects what the names alone say about people: "guests" may be a head count, and "user" lists.
@@ -168,6 +185,17 @@ std::optional<Columns> GuessColumns(std::span<const Cells> rows, std::size_t wid
   return columns;
 }
 
+bool Resembles(const std::string& name, std::span<const Cells> rows, std::size_t column,
+               Role role) {
+  const std::string key = ColumnKey(name);
+  const auto mentions = [&](const char* word) { return key.find(word) != std::string::npos; };
+  if (role == kOuting) return MatchOf(key, Table::kInteractions, kGroup) != Match::kNone;
+  if (role == kTimestamp)
+    return Mostly(ValuesIn(rows, column), key.ends_with("id") ? IsDate : IsTime);
+  return role == kRating && (mentions("rating") || mentions("score") || mentions("star")) &&
+         Mostly(ValuesIn(rows, column), IsRating);
+}
+
 bool AnyPosition(const ColumnChoices& choices) {
   return std::ranges::any_of(choices.values,
                              [](const auto& choice) { return choice && choice->position; });
@@ -175,14 +203,14 @@ bool AnyPosition(const ColumnChoices& choices) {
 
 }  // namespace
 
-std::size_t CountNamedRoles(const Cells& cells, Table table, const ColumnChoices& choices) {
-  return std::ranges::count_if(cells, [&](const std::string& cell) {
-    const std::string key = NameKey(cell);
-    return std::ranges::any_of(RolesOf(table), [&](Role role) {
-      return MatchOf(key, table, role) != Match::kNone ||
-             (choices[role] && FindChosen({cell}, *choices[role]));
-    });
-  });
+Match BestMatchOf(const std::string& cell, Table table, const ColumnChoices& choices) {
+  const std::string key = ColumnKey(cell);
+  Match best = Match::kNone;
+  for (const Role role : RolesOf(table)) {
+    if (choices[role] && FindChosen({cell}, *choices[role])) return Match::kDocumented;
+    best = std::max(best, MatchOf(key, table, role));
+  }
+  return best;
 }
 
 absl::StatusOr<Columns> ColumnsByName(const Cells& header, std::span<const Cells> rows, Table table,
@@ -199,7 +227,10 @@ absl::StatusOr<Columns> ColumnsByName(const Cells& header, std::span<const Cells
     }
     if (!best.empty()) columns[role] = best.front();
   }
-  if (!columns[kTimestamp]) columns[kTimeOfDay].reset();
+  const bool takes_clock =
+      columns[kTimestamp] && !Mostly(ValuesIn(rows, *columns[kTimestamp]), HasTimeOfDay);
+  if (!takes_clock) columns[kTimeOfDay].reset();
+  if (!columns[kUser] && !columns[kMembers]) columns[kMembers] = FindParties(header, rows, table);
   SettlePeople(rows, table, choices, columns);
   POTLUCK_RETURN_IF_ERROR(CheckRequired(columns, header, table));
   return columns;
@@ -227,7 +258,8 @@ absl::StatusOr<Columns> ColumnsByPosition(std::span<const Cells> rows, Table tab
   return columns;
 }
 
-bool StartsWithUnknownHeader(std::span<const Cells> rows, const ColumnChoices& choices) {
+bool StartsWithUnknownHeader(std::span<const Cells> rows, Table table,
+                             const ColumnChoices& choices) {
   const Cells& first = rows.front();
   if (std::ranges::any_of(first, IsNumber)) return false;
   const auto is_word_above_digits = [&](std::size_t column) {
@@ -242,10 +274,28 @@ bool StartsWithUnknownHeader(std::span<const Cells> rows, const ColumnChoices& c
              is_word_above_digits(*choices[role]->position);
     });
   }
+  if (table == Table::kItems) return is_word_above_digits(0);  // Titles may hold anything.
   for (std::size_t column = 0; column < first.size(); ++column) {
     if (is_word_above_digits(column)) return true;
   }
   return false;
+}
+
+std::vector<std::string> NotesOnIgnored(const Cells& header, std::span<const Cells> rows,
+                                        Table table, const ColumnChoices& choices,
+                                        const Columns& columns) {
+  std::vector<std::string> notes;
+  for (const Role role : RolesOf(table)) {
+    if (columns[role] || choices[role]) continue;
+    for (std::size_t column = 0; column < header.size(); ++column) {
+      if (IsTaken(columns, column) || !Resembles(header[column], rows, column, role)) continue;
+      notes.push_back(absl::StrCat("the column ", Quoted(header[column]),
+                                   " is ignored; if it is the ", NameOf(role), ", pass ",
+                                   FlagFor(table, role), "=NAME"));
+      break;
+    }
+  }
+  return notes;
 }
 
 }  // namespace potluck

@@ -19,8 +19,8 @@ using Cells = std::vector<std::string>;
 // Positions from 0.
 using Columns = ByRole<std::optional<std::size_t>>;
 
-// How many of the table's roles `cells` has a name for, were it the header.
-std::size_t CountNamedRoles(const Cells& cells, Table table, const ColumnChoices& choices);
+// How surely a header's `cell` names any of the table's roles. A chosen name is beyond doubt.
+Match BestMatchOf(const std::string& cell, Table table, const ColumnChoices& choices);
 
 // Assigns the roles by the names in `header`. `rows` are the first rows below it.
 absl::StatusOr<Columns> ColumnsByName(const Cells& header, std::span<const Cells> rows, Table table,
@@ -32,6 +32,12 @@ absl::StatusOr<Columns> ColumnsByPosition(std::span<const Cells> rows, Table tab
                                           const ColumnChoices& choices);
 
 // Whether the first of `rows` is a header after all, in names that are not known.
-bool StartsWithUnknownHeader(std::span<const Cells> rows, const ColumnChoices& choices);
+bool StartsWithUnknownHeader(std::span<const Cells> rows, Table table,
+                             const ColumnChoices& choices);
+
+// Notes on ignored columns that look as if they held what `columns` lacks.
+std::vector<std::string> NotesOnIgnored(const Cells& header, std::span<const Cells> rows,
+                                        Table table, const ColumnChoices& choices,
+                                        const Columns& columns);
 
 }  // namespace potluck

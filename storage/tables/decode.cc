@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <filesystem>
 #include <string_view>
 #include <utility>
 
@@ -19,10 +20,15 @@ namespace {
 
 using std::string_view_literals::operator""sv;
 
+absl::Status CutShort() {
+  return absl::DataLossError("the compressed data is cut short; copy or download it again");
+}
+
 // A stream that is computed from another, block by block.
 class Filter : public ByteStream {
  public:
-  explicit Filter(std::unique_ptr<ByteStream> source) : source_(std::move(source)) {}
+  explicit Filter(std::unique_ptr<ByteStream> source, ExpansionLimit limit = {})
+      : source_(std::move(source)), limit_(limit) {}
   Filter(const Filter&) = delete;
   Filter& operator=(const Filter&) = delete;
 
@@ -35,10 +41,10 @@ class Filter : public ByteStream {
       ready_ = std::span(output_).first(output_.size() - room.size());
       bytes_in_ += offered - waiting_.size();
       bytes_out_ += ready_.size();
-      POTLUCK_RETURN_IF_ERROR(CheckExpansion(bytes_in_, bytes_out_));
+      POTLUCK_RETURN_IF_ERROR(limit_.Check(bytes_in_, bytes_out_));
       if (ready_.empty() && offered == waiting_.size()) {
         if (MayEndHere()) return 0;
-        return absl::DataLossError("the compressed data is cut short; copy or download it again");
+        return CutShort();
       }
     }
     const std::size_t bytes = std::min(buffer.size(), ready_.size());
@@ -71,6 +77,7 @@ class Filter : public ByteStream {
   }
 
   std::unique_ptr<ByteStream> source_;
+  ExpansionLimit limit_;
   std::array<char, kBlockBytes> input_, output_;
   std::span<char> waiting_, ready_;  // The unused parts of input_ and output_.
   bool source_ended_ = false;
@@ -79,7 +86,8 @@ class Filter : public ByteStream {
 
 class Gunzip : public Filter {
  public:
-  explicit Gunzip(std::unique_ptr<ByteStream> source) : Filter(std::move(source)) {
+  Gunzip(std::unique_ptr<ByteStream> source, ExpansionLimit limit)
+      : Filter(std::move(source), limit) {
     constexpr int kGzipWrapper = 16;
     inflateInit2(&stream_, MAX_WBITS + kGzipWrapper);
   }
@@ -163,6 +171,9 @@ struct ForeignFormat {
   std::size_t offset = 0;
 };
 
+constexpr const char* kJsonAdvice = "is JSON; convert it to CSV, for instance with jq's @csv";
+constexpr const char* kMarkupAdvice = "is HTML or XML; download or export the table as CSV";
+
 constexpr auto kForeignFormats = std::to_array<ForeignFormat>({
     {"PAR1\x15",
      "is a Parquet file; convert it to CSV with: duckdb -c \"COPY (FROM 'in.parquet') TO "
@@ -176,8 +187,15 @@ constexpr auto kForeignFormats = std::to_array<ForeignFormat>({
     {"1AY&SY", "is compressed with bzip2; unpack it, or use gzip, zstd or zip", 4},
     {"\xfd\x37zXZ", "is compressed with xz; unpack it, or use gzip, zstd or zip"},
     {"7z\xbc\xaf", "is a 7-Zip archive; unpack it and pass the folder"},
-    {"{\"", "is JSON; convert it to CSV, for instance with jq's @csv"},
-    {"[{", "is JSON; convert it to CSV, for instance with jq's @csv"},
+    {"ARROW1", "is an Arrow or Feather file; convert it to CSV, for instance with pandas"},
+    {"{\"", kJsonAdvice},
+    {"{\n", kJsonAdvice},
+    {"[{", kJsonAdvice},
+    {"[\n", kJsonAdvice},
+    {"<!DOCTYPE", kMarkupAdvice},
+    {"<!doctype", kMarkupAdvice},
+    {"<html", kMarkupAdvice},
+    {"<?xml", kMarkupAdvice},
 });
 
 // Returns the first bytes of `stream`, and leaves them to be read again.
@@ -191,9 +209,10 @@ absl::StatusOr<std::string> Peek(std::unique_ptr<ByteStream>& stream) {
 
 }  // namespace
 
-absl::Status CheckExpansion(std::uint64_t packed_bytes, std::uint64_t unpacked_bytes) {
-  constexpr std::uint64_t kMebibyte = 1 << 20;
-  if (unpacked_bytes <= std::min(64 * kMebibyte + 200 * packed_bytes, 65'536 * kMebibyte)) {
+absl::Status ExpansionLimit::Check(std::uint64_t packed_bytes, std::uint64_t unpacked_bytes) const {
+  constexpr std::uint64_t kMostBytes = std::uint64_t{64} << 30;
+  const auto earned_bytes = static_cast<std::uint64_t>(ratio * static_cast<double>(packed_bytes));
+  if (unpacked_bytes <= std::min(free_bytes + earned_bytes, kMostBytes)) {
     return absl::OkStatus();
   }
   return absl::ResourceExhaustedError(
@@ -201,12 +220,19 @@ absl::Status CheckExpansion(std::uint64_t packed_bytes, std::uint64_t unpacked_b
       "a real table, unpack it first");
 }
 
-OpenedStream Unpacked(std::unique_ptr<ByteStream> bytes) {
+OpenedStream OpenUnpacked(const TableFile& file, std::size_t parts) {
+  POTLUCK_ASSIGN_OR_RETURN(std::unique_ptr<ByteStream> bytes, file.open());
   POTLUCK_ASSIGN_OR_RETURN(std::string head, Peek(bytes));
+  // An archive that ends inside its signature must not pass for an empty table.
+  const std::string extension = std::filesystem::path(file.name).extension();
+  if (head.size() < 4 && IsOneOf(extension, ".gz .zst .zip")) return CutShort();
+  ExpansionLimit limit;
+  limit.free_bytes /= parts;
+  limit.ratio /= file.zip_ratio;
   if (head.starts_with("\x1f\x8b")) {
-    bytes = std::make_unique<Gunzip>(std::move(bytes));
+    bytes = std::make_unique<Gunzip>(std::move(bytes), limit);
   } else if (head.starts_with("\x28\xb5\x2f\xfd") || head.starts_with("\x50\x2a\x4d\x18")) {
-    bytes = std::make_unique<Unzstd>(std::move(bytes));
+    bytes = std::make_unique<Unzstd>(std::move(bytes), limit);
   }
   POTLUCK_ASSIGN_OR_RETURN(head, Peek(bytes));
   for (const ForeignFormat& format : kForeignFormats) {

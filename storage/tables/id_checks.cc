@@ -1,6 +1,8 @@
 #include "storage/tables/id_checks.h"
 
 #include <algorithm>
+#include <cmath>
+#include <cstdint>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
@@ -12,12 +14,21 @@ namespace potluck {
 namespace {
 
 // The spelling that all lookalikes share.
-std::string PlainForm(std::string_view id) {
+std::string PlainForm(std::string_view typed) {
+  std::string folded = Folded(typed);
+  if (folded.ends_with('.')) folded.pop_back();
+  if (folded.find("e+") != std::string::npos) {  // R writes the id 100000 as 1e+05.
+    const double number = ParseNumber(folded).value_or(-1);
+    if (number >= 0 && number < 1e15 && number == std::floor(number)) {
+      return absl::StrCat(static_cast<std::int64_t>(number));
+    }
+  }
+  const std::string_view id = folded;
   const std::size_t digits = std::ranges::find_if_not(id, IsDigit) - id.begin();
   const std::string_view rest = id.substr(digits);
   const bool whole = rest.empty() || (rest.starts_with(".0") &&
                                       rest.find_first_not_of('0', 1) == std::string_view::npos);
-  if (digits == 0 || !whole) return Folded(id);
+  if (digits == 0 || !whole) return folded;
   const std::size_t zeros = std::min(id.find_first_not_of('0'), digits - 1);
   return std::string(id.substr(zeros, digits - zeros));
 }
@@ -78,7 +89,7 @@ std::vector<std::string> NotesOnIds(Ids ids, const std::string& kind) {
   if (const std::optional<Lookalikes> found = FindLookalikesAmong(ids)) {
     notes.push_back(
         absl::StrCat(Quoted(found->first), " and ", Quoted(found->second), " are different ", kind,
-                     "s, though they differ only in zeros, letter case or the coding of accents (",
+                     "s, though they differ only in number format, letter case or the like (",
                      Counted(found->count, "such pair"), ")"));
   }
   const auto note = [&](bool (*is_odd)(std::string_view), const char* remark) {

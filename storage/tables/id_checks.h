@@ -12,7 +12,8 @@ namespace potluck {
 
 using Ids = std::span<const std::string_view>;
 
-// Two ids that differ only as 516 does from 516.0 or 0516, or in letter case or accent coding.
+// Two ids that differ only as 516 does from 516.0, 0516 or 5.16e+02, or in letter case, the
+// coding of accents or a final full stop.
 struct Lookalikes {
   std::string_view first;
   std::string_view second;

@@ -6,9 +6,11 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "storage/tables/decoration.h"
 #include "storage/tables/record_splitter.h"
 #include "storage/tables/text.h"
 #include "storage/tables/time_column.h"
+#include "storage/tables/time_spelling.h"
 #include "storage/tables/values.h"
 
 namespace potluck {
@@ -17,6 +19,7 @@ namespace {
 constexpr std::size_t kHeaderSearchRows = 50;
 constexpr std::size_t kSampleRows = 2000;
 constexpr std::size_t kMaxColumns = 4096;
+constexpr std::size_t kMaxNameBytes = 256;
 
 // Those that are least likely to be part of a value come first.
 constexpr std::array kSeparators = {kDoubleColon, '\t', ';', ',', '|', kSpaces};
@@ -41,6 +44,7 @@ Sample TakeSample(std::string_view text, Mark mark, char separator, std::size_t 
     const RecordSplitter::Extent extent = splitter.Split(text.substr(mark.byte, kMaxRecordBytes));
     const Mark start = std::exchange(mark, {mark.byte + extent.bytes, mark.line + extent.lines});
     if (extent.unclosed_quote || splitter.blank()) continue;
+    if (IsDecoration(text.substr(start.byte, extent.bytes))) continue;
     const auto fields = splitter.fields().first(std::min(splitter.fields().size(), kMaxColumns));
     sample.rows.emplace_back(fields.begin(), fields.end());
     sample.starts.push_back(start);
@@ -64,7 +68,40 @@ struct Header {
   std::size_t row = 0;
 };
 
-// The row that names the most roles. One name is enough only where it cannot be a value.
+// Whether `cell` is numbered like the values below it, as "user1" is above "user7".
+bool IsFirstOfSeries(const std::string& cell, std::span<const Cells> below) {
+  const std::string_view stem = std::string_view(cell).substr(0, cell.find_first_of("0123456789"));
+  const auto in_series = [stem](std::string_view value) {
+    return value.size() > stem.size() && value.starts_with(stem) && IsDigit(value[stem.size()]);
+  };
+  return in_series(cell) && !below.empty() && std::ranges::any_of(below.front(), in_series);
+}
+
+// How many roles a row names, or 0 if it is likelier to be data, such as: guest,hotel,4.5
+std::size_t CountNames(const Sample& sample, std::size_t row, Table table,
+                       const ColumnChoices& choices) {
+  std::size_t named = 0;
+  bool has_usual_name = false;
+  bool has_sure_name = false;
+  bool has_value = false;
+  for (const std::string& cell : sample.rows[row]) {
+    const Match match =
+        cell.size() > kMaxNameBytes ? Match::kNone : BestMatchOf(cell, table, choices);
+    if (match == Match::kNone) {
+      has_value = has_value || ParseNumber(cell) || ReadTime(cell).any();
+    } else if (!IsFirstOfSeries(cell, std::span(sample.rows).subspan(row + 1))) {
+      ++named;
+      has_usual_name |= match >= Match::kUsual;
+      has_sure_name |= match == Match::kDocumented || NameKey(cell).ends_with("id");
+    }
+  }
+  if ((has_value && !has_sure_name) || (row > 0 && !has_usual_name)) return 0;
+  if (named != 1) return named;
+  const bool stands_alone = sample.rows[row].size() == 1 && table == Table::kItems;
+  return !has_value && sample.separator != kSpaces && (row == 0 || stands_alone) ? 1 : 0;
+}
+
+// The row that names the most roles.
 std::optional<Header> FindHeader(std::span<const Sample> samples, Table table,
                                  const ColumnChoices& choices) {
   std::optional<Header> best;
@@ -72,14 +109,11 @@ std::optional<Header> FindHeader(std::span<const Sample> samples, Table table,
   for (const Sample& sample : samples) {
     // The words of a title are no header, if there is any other.
     if (sample.separator == kSpaces && best && most_named >= RequiredRolesOf(table).size()) break;
-    for (std::size_t row = 0; row < sample.rows.size(); ++row) {
-      const Cells& cells = sample.rows[row];
-      const std::size_t named = CountNamedRoles(cells, table, choices);
-      const auto numbers = static_cast<std::size_t>(std::ranges::count_if(
-          cells, [](const std::string& cell) { return ParseNumber(cell).has_value(); }));
-      const bool stands_alone = cells.size() == 1 && table == Table::kItems;
-      if (named == 0 || (named == 1 && (numbers > 0 || (row > 0 && !stands_alone)))) continue;
-      if (named == 1 && sample.separator == kSpaces) continue;
+    std::size_t cells = 0;  // Matching names is slow enough to need a bound.
+    for (std::size_t row = 0; row < sample.rows.size() && cells < kMaxColumns; ++row) {
+      cells += sample.rows[row].size();
+      const std::size_t named = CountNames(sample, row, table, choices);
+      if (named == 0) continue;
       // A single column fits any separator, and then quotes are still honoured.
       const bool plainer = named == most_named && row == best->row && sample.separator == ',';
       if (named <= most_named && !plainer) continue;
@@ -104,7 +138,7 @@ char FindSeparator(std::span<const Sample> samples) {
 // Moves past leading lines such as "# Directed graph".
 Mark SkipComments(std::string_view text, Mark mark) {
   RecordSplitter lines(kDoubleColon);
-  while (text.substr(mark.byte).starts_with("# ")) {
+  while (text.substr(mark.byte).starts_with("# ") || text.substr(mark.byte).starts_with("% ")) {
     mark = {mark.byte + lines.Split(text.substr(mark.byte)).bytes, mark.line + 1};
   }
   return mark;
@@ -172,12 +206,21 @@ absl::StatusOr<Layout> DetectLayout(std::string_view text, std::string_view name
 
   const std::span<const Cells> rows = sample.rows;
   const Place place{.file = name, .line = sample.starts.front().line};
-  if (header || (table != Table::kItems && StartsWithUnknownHeader(rows, choices))) {
+  if (header || StartsWithUnknownHeader(rows, table, choices)) {
     layout.header = rows.front();
     layout.width = layout.header.size();
     layout.data_start = sample.ends.front().byte;
     layout.first_line = sample.ends.front().line;
-    return WithColumns(layout, ColumnsByName(rows.front(), rows.subspan(1), table, choices), place);
+    const absl::StatusOr<Columns> columns =
+        ColumnsByName(layout.header, rows.subspan(1), table, choices);
+    if (columns.ok()) {
+      layout.notes = NotesOnIgnored(layout.header, rows.subspan(1), table, choices, *columns);
+    }
+    if (header && header->row > 0) {
+      layout.notes.push_back(
+          absl::StrCat("passed over ", Counted(header->row, "row"), " above the header"));
+    }
+    return WithColumns(layout, columns, place);
   }
   if (previous != nullptr) {
     layout.separator = previous->separator;

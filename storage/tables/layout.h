@@ -3,7 +3,9 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "storage/tables/columns.h"
@@ -26,6 +28,7 @@ struct Layout {
   std::size_t width = 0;       // Columns; 0 if the file has no header and no rows.
   Columns columns;
   Quirk quirk = Quirk::kNone;
+  std::vector<std::string> notes;  // On what is passed over.
 };
 
 // `text` is the start of the file called `name`. A file without a header takes after `previous`,

@@ -5,22 +5,12 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "core/data/runs.h"
 
 namespace potluck {
 namespace {
 
 using Rows = std::span<const BookedRow>;
-
-// Calls `consume` on each longest run of rows with the same `key`.
-template <typename Key, typename Consume>
-void ForEachRun(Rows rows, const Key& key, const Consume& consume) {
-  while (!rows.empty()) {
-    const auto end = std::ranges::find_if(
-        rows, [&](const BookedRow& booked) { return key(booked) != key(rows.front()); });
-    consume(Rows(rows.begin(), end));
-    rows = Rows(end, rows.end());
-  }
-}
 
 Time DayOrNoTime(const Interaction& row) { return row.time == kNoTime ? kNoTime : DayOf(row.time); }
 
@@ -70,7 +60,7 @@ std::vector<std::size_t> AddParties(std::vector<BookedRow> booked, Dataset& data
   const auto add = [&](Rows rows) {
     if (AddParty(rows, data)) first_rows.push_back(rows.front().row);
   };
-  ForEachRun(booked, visit_of, [&](Rows rows) {
+  ForEachRun(Rows(booked), visit_of, [&](Rows rows) {
     if (SomeoneReturns(rows, data)) {
       ForEachRun(rows, day_of, add);
     } else {

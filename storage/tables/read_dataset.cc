@@ -1,12 +1,14 @@
 #include "storage/tables/read_dataset.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "core/data/status.h"
 #include "storage/tables/assemble.h"
+#include "storage/tables/data_checks.h"
 #include "storage/tables/table_files.h"
 #include "storage/tables/text.h"
 
@@ -37,6 +39,7 @@ absl::Status NoEvents(const TableFiles& files, const std::vector<std::string>& n
 
 void NoteTable(const TableSummary& summary, std::vector<std::string>& notes) {
   const std::string& file = summary.files.front();
+  notes.insert(notes.end(), summary.notes.begin(), summary.notes.end());
   if (summary.bad_rows > 0) {
     notes.push_back(absl::StrCat("skipped ", Counted(summary.bad_rows, "bad row"),
                                  "; the first is ", summary.first_bad_row));
@@ -110,6 +113,7 @@ absl::StatusOr<Tables> ReadDataset(const TableOptions& options) {
   if (tables.data.interactions.empty() && tables.data.outings.empty()) {
     return NoEvents(files, tables.notes);
   }
+  std::ranges::move(NotesOnValues(tables.data), std::back_inserter(tables.notes));
   if (!files[Table::kGroups].empty() && files[Table::kGroupInteractions].empty()) {
     tables.notes.emplace_back("the groups table is of no use without group_interactions");
   }

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/data/status.h"
 #include "storage/tables/decode.h"
+#include "storage/tables/decoration.h"
 #include "storage/tables/layout.h"
 #include "storage/tables/text.h"
 #include "storage/tables/text_window.h"
@@ -22,12 +23,23 @@ absl::Status At(const std::string& where, const absl::Status& failure) {
 }
 
 absl::Status InvalidText(std::string_view record, const std::string& encoding) {
-  const bool wide = record.find('\0') != std::string_view::npos;
+  const bool wide = record.starts_with("\xff\xfe") || record.starts_with("\xfe\xff") ||
+                    4 * std::ranges::count(record, '\0') > std::ssize(record);
+  const std::size_t valid = ValidTextLength(record);
+  const bool stray_nul = !wide && record.substr(valid).starts_with('\0');
   record = record.substr(0, record.find_last_not_of("\r\n") + 1);
-  record.remove_prefix(std::max<std::size_t>(ValidTextLength(record), 30) - 30);
+  record.remove_prefix(std::max<std::size_t>(valid, 30) - 30);
+  if (stray_nul) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(Quoted(record), " holds a NUL byte; remove it, as with: tr -d '\\000'"));
+  }
   return absl::InvalidArgumentError(absl::StrCat(
       Quoted(record), " is not ", encoding.empty() ? "UTF-8" : Printable(encoding),
       " text; name the file's encoding, as in --encoding ", wide ? "utf-16" : "windows-1252"));
+}
+
+std::string FirstLine(std::string_view record) {
+  return Quoted(record.substr(0, record.find_first_of("\r\n")));
 }
 
 // The titles of MovieLens 100K and 1M and of the Netflix Prize were published in Latin-1. Those of
@@ -38,9 +50,9 @@ bool MayBeLatin1(const TableFile& file) {
          name.starts_with("movie_titles.");
 }
 
-absl::StatusOr<TextWindow> OpenText(const TableFile& file, const std::string& encoding) {
-  POTLUCK_ASSIGN_OR_RETURN(std::unique_ptr<ByteStream> stream, file.open());
-  POTLUCK_ASSIGN_OR_RETURN(stream, Unpacked(std::move(stream)));
+absl::StatusOr<TextWindow> OpenText(const TableFile& file, std::size_t parts,
+                                    const std::string& encoding) {
+  POTLUCK_ASSIGN_OR_RETURN(std::unique_ptr<ByteStream> stream, OpenUnpacked(file, parts));
   if (!encoding.empty()) {
     POTLUCK_ASSIGN_OR_RETURN(stream, Converted(std::move(stream), encoding));
   }
@@ -48,7 +60,7 @@ absl::StatusOr<TextWindow> OpenText(const TableFile& file, const std::string& en
   POTLUCK_RETURN_IF_ERROR(window.Refill());
   if (encoding.empty() && MayBeLatin1(file) &&
       ValidTextLength(window.text()) < window.text().size()) {
-    return OpenText(file, "ISO-8859-1");
+    return OpenText(file, parts, "ISO-8859-1");
   }
   if (window.text().starts_with(kByteOrderMark)) window.Consume(kByteOrderMark.size());
   return window;
@@ -57,6 +69,9 @@ absl::StatusOr<TextWindow> OpenText(const TableFile& file, const std::string& en
 void Describe(const Layout& layout, TableSummary& summary) {
   summary.separator = SeparatorName(layout.separator);
   summary.has_header = !layout.header.empty();
+  for (const std::string& note : layout.notes) {
+    summary.notes.push_back(summary.files.back() + ": " + note);
+  }
   for (std::size_t column = 0; column < layout.width; ++column) {
     const std::string name =
         summary.has_header ? Printable(layout.header[column]) : absl::StrCat("column ", column + 1);
@@ -79,9 +94,9 @@ class TableReader {
         sink_(sink),
         summary_{.table = table} {}
 
-  absl::Status ReadPart(const TableFile& file) {
+  absl::Status ReadPart(const TableFile& file, std::size_t parts) {
     summary_.files.push_back(file.name);
-    absl::StatusOr<TextWindow> window = OpenText(file, options_.encoding);
+    absl::StatusOr<TextWindow> window = OpenText(file, parts, options_.encoding);
     if (!window.ok()) return At(file.name, window.status());
     POTLUCK_RETURN_IF_ERROR(CheckFirstLine(window->text(), file));
     POTLUCK_ASSIGN_OR_RETURN(const Layout layout,
@@ -123,6 +138,10 @@ class TableReader {
         if (!read.ok()) return At(std::string(place.file), read);
       }
       const std::string_view text = window.text().substr(0, kMaxRecordBytes + 1);
+      if (text.starts_with(kByteOrderMark)) {  // Files were joined here.
+        window.Consume(kByteOrderMark.size());
+        continue;
+      }
       if (text.empty()) return absl::OkStatus();
       const RecordSplitter::Extent extent = splitter.Split(text);
       if (extent.bytes > kMaxRecordBytes) return TooLong(place);
@@ -131,10 +150,17 @@ class TableReader {
         POTLUCK_RETURN_IF_ERROR(Reject(InvalidText(record, options_.encoding), place));
       } else if (extent.unclosed_quote) {
         POTLUCK_RETURN_IF_ERROR(Reject(UnclosedQuote(record), place));
-      } else if (!splitter.blank() && !parser.TakeHeading(splitter.fields())) {
-        const absl::Status taken = TakeRow(parser, splitter.fields(), place);
-        if (!taken.ok()) POTLUCK_RETURN_IF_ERROR(Reject(taken, place));
-        if (taken.ok() && splitter.fields().size() < layout.header.size()) ++summary_.short_rows;
+      } else if (!splitter.blank() && !IsDecoration(record) &&
+                 !parser.TakeHeading(splitter.fields())) {
+        if (IsDecoration(window.text()) && IsFooter(splitter.fields())) {
+          summary_.notes.push_back(place.ToString() + ": passed over the footer " +
+                                   FirstLine(record));
+        } else if (const absl::Status taken = TakeRow(parser, splitter.fields(), place);
+                   !taken.ok()) {
+          POTLUCK_RETURN_IF_ERROR(Reject(taken, place));
+        } else if (splitter.fields().size() < layout.header.size()) {
+          ++summary_.short_rows;
+        }
       }
       place.line += extent.lines;
     }
@@ -150,7 +176,7 @@ class TableReader {
 
   static absl::Status UnclosedQuote(std::string_view line) {
     return absl::InvalidArgumentError(
-        absl::StrCat("a quote in ", Quoted(line.substr(0, line.find_first_of("\r\n"))),
+        absl::StrCat("a quote in ", FirstLine(line),
                      " is not closed within 1 MiB; close it, and double any quote inside a value"));
   }
 
@@ -180,7 +206,7 @@ absl::StatusOr<TableSummary> ReadTable(Table table, std::span<const TableFile> p
                                        RowSink sink) {
   POTLUCK_ASSIGN_OR_RETURN(ColumnChoices choices, ChoicesFor(table, options.columns));
   TableReader reader(table, options, std::move(choices), times, sink);
-  for (const TableFile& part : parts) POTLUCK_RETURN_IF_ERROR(reader.ReadPart(part));
+  for (const TableFile& part : parts) POTLUCK_RETURN_IF_ERROR(reader.ReadPart(part, parts.size()));
   POTLUCK_RETURN_IF_ERROR(times.Finish());
   TableSummary& summary = reader.summary();
   if (summary.rows == 0 && summary.bad_rows > 0) {

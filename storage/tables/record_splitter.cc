@@ -21,6 +21,22 @@ std::size_t AfterLineEnd(std::string_view text, std::size_t position) {
   return std::min(text.size(), position + (text.substr(position).starts_with("\r\n") ? 2 : 1));
 }
 
+// The quote that ends a field whose inner quotes are written as `escape` and a quote.
+std::size_t FindClosingQuote(std::string_view text, std::size_t position, char escape) {
+  for (; position < text.size(); ++position) {
+    const bool pair = text[position] == escape && position + 1 < text.size() &&
+                      (text[position + 1] == '"' || text[position + 1] == escape);
+    if (!pair && text[position] == '"') return position;
+    if (pair) ++position;
+  }
+  return kNowhere;
+}
+
+std::string Unescaped(std::string_view field, char escape) {
+  if (escape == '"') return absl::StrReplaceAll(AbslView(field), {{R"("")", R"(")"}});
+  return absl::StrReplaceAll(AbslView(field), {{R"(\")", R"(")"}, {R"(\\)", R"(\)"}});
+}
+
 std::size_t CountLineBreaks(std::string_view text) {
   std::size_t breaks = 0;
   for (std::size_t position = 0; position < text.size(); ++position) {
@@ -77,26 +93,21 @@ inline std::size_t RecordSplitter::AddPlainField(std::string_view text, std::siz
 
 std::size_t RecordSplitter::AddQuotedField(std::string_view text, std::size_t start,
                                            Extent& extent) {
-  bool doubled = false;
-  std::size_t close = text.find('"', start + 1);
-  for (; close != kNowhere && text.substr(close).starts_with("\"\""); doubled = true) {
-    close = text.find('"', close + 2);
+  // Quotes inside are doubled, or else follow a backslash, as Spark and MySQL write them.
+  for (const char escape : {'"', '\\'}) {
+    const std::size_t close = FindClosingQuote(text, start + 1, escape);
+    if (close == kNowhere) continue;
+    const std::size_t end = separator_ == kSpaces ? close + 1 : SkipPadding(text, close + 1);
+    if (end < text.size() && !ends_field_[static_cast<std::uint8_t>(text[end])]) continue;
+    std::string_view field = text.substr(start + 1, close - start - 1);
+    extent.lines += CountLineBreaks(field);
+    if (field.find('"') != kNowhere) field = unescaped_.emplace_back(Unescaped(field, escape));
+    fields_.push_back(Trimmed(field));
+    return end;
   }
-  if (close == kNowhere) return kNowhere;
-
-  std::string_view field = text.substr(start + 1, close - start - 1);
-  const std::size_t end = separator_ == kSpaces ? close + 1 : SkipPadding(text, close + 1);
-  if (end < text.size() && !ends_field_[static_cast<std::uint8_t>(text[end])]) {
-    // The quotes are part of the text, as in: "Weird Al" Live
-    const std::size_t plain_end = AddPlainField(text, start);
-    return plain_end > close ? plain_end : kNowhere;
-  }
-  extent.lines += CountLineBreaks(field);
-  if (doubled) {
-    field = unescaped_.emplace_back(absl::StrReplaceAll(AbslView(field), {{"\"\"", "\""}}));
-  }
-  fields_.push_back(Trimmed(field));
-  return end;
+  // The quotes may be part of the text, as in: "Weird Al" Live
+  const std::size_t end = AddPlainField(text, start);
+  return FindClosingQuote(text.substr(0, end), start + 1, '"') == kNowhere ? kNowhere : end;
 }
 
 RecordSplitter::Extent RecordSplitter::Split(std::string_view text) {

@@ -53,7 +53,7 @@ class RecordSplitter {
   char separator_;
   std::array<bool, 256> ends_field_{};
   std::vector<std::string_view> fields_;
-  std::deque<std::string> unescaped_;  // The fields that had doubled quotes.
+  std::deque<std::string> unescaped_;  // The fields that had quotes inside.
 };
 
 }  // namespace potluck

@@ -28,6 +28,11 @@ constexpr std::string_view kMemberMarks = "|;,";
       absl::StrCat("the ", NameOf(role), " ", Quoted(cell), " ", complaint));
 }
 
+// For free text, in which "NA" or "None" may be meant.
+std::string_view UnlessNull(std::string_view cell) {
+  return cell == "\\N" || cell == "NULL" ? "" : cell;
+}
+
 // Sets `value` from an optional cell, of which `parsed` is the reading.
 template <typename T>
 absl::Status Assign(T& value, std::optional<T> parsed, T if_missing, Role role,
@@ -115,11 +120,14 @@ inline absl::Status RowParser::ParseCell(Role role, std::string_view cell, const
     case kOuting:
       row_.outing = IsMissing(cell) ? "" : cell;
       break;
+    case kEventId:
+      row_.event_id = UnlessNull(cell);
+      break;
     case kNegatives:
       row_.negatives.clear();
       return ParseIds(role, cell, "|", row_.negatives);
     case kTitle:
-      row_.title = cell == "\\N" || cell == "NULL" ? "" : cell;
+      row_.title = UnlessNull(cell);
       break;
     case kTags:
       row_.tags.clear();
@@ -159,8 +167,9 @@ void RowParser::ApplyQuirk() {
   if (layout_.quirk == Quirk::kGenreFlags) {
     row_.tags.clear();
     for (std::size_t genre = 0; genre < kGenres.size(); ++genre) {
-      if (CellAt(layout_.width - kGenres.size() + genre) == "1")
+      if (CellAt(layout_.width - kGenres.size() + genre) == "1") {
         row_.tags.push_back(kGenres[genre]);
+      }
     }
   }
 }

@@ -25,6 +25,7 @@ struct Row {
   Time time = kNoTime;      // Not yet settled; see TimeColumn.
   std::uint32_t count = 1;  // May be 0.
   std::string_view outing;
+  std::string_view event_id;
   std::vector<std::string_view> negatives;
   std::string_view title;
   std::vector<std::string_view> tags;

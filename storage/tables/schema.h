@@ -28,6 +28,7 @@ enum class Role {
   kTimeOfDay,  // Beside a timestamp that is only a date.
   kCount,
   kOuting,
+  kEventId,
   kNegatives,
   kTitle,
   kTags,
@@ -59,10 +60,14 @@ bool MembersStandFor(Table table, Role role);
 // `name` without letter case, spaces and punctuation: "User ID" and "user_id" give "userid".
 std::string NameKey(std::string_view name);
 
+// The NameKey of a header's cell without what surrounds the name: "Rating (1-5)", "r.rating" and
+// "rating:float" give "rating".
+std::string ColumnKey(std::string_view cell);
+
 // How surely a name means a table or a role. The best match wins, and a tie is ambiguous.
 enum class Match { kNone, kPossible, kUsual, kDocumented };
 
-// Both take a NameKey.
+// Both take a key.
 Match MatchOf(std::string_view key, Table table);
 Match MatchOf(std::string_view key, Table table, Role role);
 

@@ -67,6 +67,12 @@ absl::StatusOr<Listing> ListFolder(const fs::path& folder, Subfolders subfolders
     std::error_code unreadable;  // Reported if the file is ever opened.
     const bool is_folder = entry->is_directory(unreadable);
     const bool wanted = subfolders == Subfolders::kAll || NamesTable(*name.begin());
+    // A link further down could lead in a circle, and bring the same rows again and again.
+    const bool deep_link = entry.depth() > 0 && entry->is_symlink(unreadable);
+    if (is_folder && deep_link && !IsClutter(name)) {
+      return absl::InvalidArgumentError(Printable(entry->path().native()) +
+                                        ": is a link to a folder; link its files instead");
+    }
     if (IsClutter(name) || (is_folder && !wanted)) {
       entry.disable_recursion_pending();
     } else if (wanted && IsZip(entry->path())) {
@@ -119,8 +125,9 @@ absl::StatusOr<std::set<std::string>> NamesOfTable(const Listing& listing, Table
   const std::set<std::string>& names = by_merit.rbegin()->second;
   std::set<std::string> stems;
   for (const std::string& name : names) {
-    if (stems.insert(StemKey(name)).second && SeriesKey(name) == SeriesKey(*names.begin()))
+    if (stems.insert(StemKey(name)).second && SeriesKey(name) == SeriesKey(*names.begin())) {
       continue;
+    }
     std::string flag = NameOf(table);
     std::ranges::replace(flag, '_', '-');
     return absl::InvalidArgumentError(absl::StrCat("both ", Quoted(*names.begin()), " and ",

@@ -21,8 +21,9 @@ struct TableSummary {
   std::vector<std::string> ignored_columns;
   std::size_t rows = 0;  // Without the bad ones.
   std::size_t bad_rows = 0;
-  std::string first_bad_row;   // The error that it would have been.
-  std::size_t short_rows = 0;  // Good rows with fewer fields than the header.
+  std::string first_bad_row;       // The error that it would have been.
+  std::size_t short_rows = 0;      // Good rows with fewer fields than the header.
+  std::vector<std::string> notes;  // On columns and lines that were passed over.
 };
 
 }  // namespace potluck

@@ -23,10 +23,18 @@ std::string Counted(std::size_t count, std::string_view noun);
 // `text` without letter case and with one spelling for each accent. Requires valid text.
 std::string Folded(std::string_view text);
 
-// `text` without the spaces and tabs around it.
+// `text` without the spaces, no-break spaces and tabs around it.
 constexpr std::string_view Trimmed(std::string_view text) {
-  while (!text.empty() && (text.front() == ' ' || text.front() == '\t')) text.remove_prefix(1);
-  while (!text.empty() && (text.back() == ' ' || text.back() == '\t')) text.remove_suffix(1);
+  // Nearly every value starts and ends in visible ASCII.
+  const auto is_visible = [](char byte) { return static_cast<signed char>(byte) > ' '; };
+  if (!text.empty() && is_visible(text.front()) && is_visible(text.back())) return text;
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    for (const std::string_view space : {" ", "\t", "\u00a0"}) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
   return text;
 }
 

@@ -91,7 +91,7 @@ class DateScanner {
     if (has_clock_ && Take('+')) return ScanOffset(1);
     if (has_clock_ && Take('-')) return ScanOffset(-1);
     if (Take('-')) return dashed_ = true;
-    for (const std::string_view gap : {" ", "/", ".", ",", "\u00a0", "\u202f"}) {
+    for (const std::string_view gap : {" ", "/", ".", ",", "\u00a0", "\u202f", "年", "月", "日"}) {
       if (!rest_.starts_with(gap)) continue;
       rest_.remove_prefix(gap.size());
       return true;

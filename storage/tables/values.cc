@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <string>
+#include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "storage/tables/text.h"
@@ -30,6 +31,49 @@ std::optional<double> ParseShortDecimal(std::string_view cell) {
   }
   const auto value = static_cast<double>(digits);
   return divisor == 0 ? value : value / static_cast<double>(divisor);
+}
+
+// `cell` without `mark`, if that sets apart its thousands.
+std::optional<std::string> Ungrouped(std::string_view cell, std::string_view mark) {
+  const auto take_digits = [&cell] {
+    const std::string_view digits(cell.begin(), std::ranges::find_if_not(cell, IsDigit));
+    cell.remove_prefix(digits.size());
+    return digits;
+  };
+  std::string plain(take_digits());
+  if (plain.empty() || plain.size() > 3 || plain.front() == '0' || !cell.starts_with(mark)) {
+    return std::nullopt;
+  }
+  while (cell.starts_with(mark)) {
+    cell.remove_prefix(mark.size());
+    const std::string_view group = take_digits();
+    if (group.size() != 3) return std::nullopt;
+    plain += group;
+  }
+  return plain.append(cell);
+}
+
+std::optional<double> ParseUngrouped(std::string text) {
+  std::ranges::replace(text, ',', '.');
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) {
+    return std::nullopt;
+  }
+  return value;
+}
+
+// "4 stars" or "★★★½☆".
+std::optional<double> ParseStars(std::string_view cell) {
+  if (const std::size_t space = cell.find(' '); space != std::string_view::npos) {
+    if (IsOneOf(cell.substr(space + 1), "star stars")) return ParseNumber(cell.substr(0, space));
+  }
+  double stars = 0;
+  using Symbol = std::pair<std::string_view, double>;
+  for (const auto& [symbol, worth] : {Symbol{"★", 1}, {"⭐", 1}, {"½", 0.5}, {"☆", 0}}) {
+    for (; cell.starts_with(symbol); cell.remove_prefix(symbol.size())) stars += worth;
+  }
+  return cell.empty() ? std::optional(stars) : std::nullopt;
 }
 
 bool IsBracketed(std::string_view cell) {
@@ -60,41 +104,44 @@ bool IsMissing(std::string_view cell) {
 
 std::optional<double> ParseNumber(std::string_view cell) {
   if (const std::optional<double> value = ParseShortDecimal(cell)) return value;
-  std::string text(cell.substr(cell.starts_with('+') ? 1 : 0));
-  std::ranges::replace(text, ',', '.');
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) {
-    return std::nullopt;
+  if (cell.starts_with('+')) cell.remove_prefix(1);
+  if (const std::optional<double> value = ParseUngrouped(std::string(cell))) return value;
+  for (const std::string_view mark : {",", ".", " ", "'", "\u00a0", "\u202f"}) {
+    if (std::optional<std::string> plain = Ungrouped(cell, mark)) {
+      return ParseUngrouped(*std::move(plain));
+    }
   }
-  return value;
+  return std::nullopt;
 }
 
 std::optional<bool> ParseBoolean(std::string_view cell) {
-  if (IsOneOf(cell, "true t yes y") || ParseNumber(cell) == 1) return true;
-  if (IsOneOf(cell, "false f no n") || ParseNumber(cell) == 0) return false;
+  if (IsOneOf(cell, "true t yes y wahr vrai available active") || ParseNumber(cell) == 1)
+    return true;
+  if (IsOneOf(cell, "false f no n falsch faux unavailable inactive") || ParseNumber(cell) == 0)
+    return false;
   return std::nullopt;
 }
 
 std::optional<float> ParseRating(std::string_view cell) {
-  if (const std::optional<double> number = ParseNumber(cell)) {
+  if (cell.empty()) return std::nullopt;
+  std::optional<double> number = ParseNumber(cell);
+  if (!number) number = ParseStars(cell);
+  if (number) {
     return std::abs(*number) <= 1e6 ? std::optional(static_cast<float>(*number)) : std::nullopt;
   }
   std::string word(cell);
   std::erase_if(word, [](char byte) { return byte == ' ' || byte == '_' || byte == '-'; });
   // An emoji may be followed by a skin tone.
   if (IsOneOf(word, "up thumbsup thumbup like liked") || word.starts_with("👍")) return 1;
-  if (IsOneOf(word, "down thumbsdown thumbdown dislike disliked") || word.starts_with("👎"))
+  if (IsOneOf(word, "down thumbsdown thumbdown dislike disliked") || word.starts_with("👎")) {
     return 0;
+  }
   return ParseBoolean(cell);
 }
 
 std::optional<std::uint32_t> ParseCount(std::string_view cell, char thousands_mark) {
-  std::string digits(cell);
-  for (std::size_t end = digits.size(); end > 4 && digits[end - 4] == thousands_mark; end -= 4) {
-    digits.erase(end - 4, 1);
-  }
-  const std::optional<double> number = ParseNumber(digits);
+  const std::optional<std::string> plain = Ungrouped(cell, {&thousands_mark, 1});
+  const std::optional<double> number = ParseNumber(plain ? *plain : cell);
   if (!number || *number < 0 || *number > std::numeric_limits<std::uint32_t>::max() ||
       *number != std::floor(*number)) {
     return std::nullopt;
@@ -124,9 +171,9 @@ std::optional<std::string_view> FindListOfIds(std::span<const std::string_view> 
   absl::flat_hash_map<std::string_view, Use> uses;
   std::vector<std::string_view> entries;
   for (const std::string_view cell : cells) {
-    if (!IsBracketed(cell) && cell.find('|') == std::string_view::npos) continue;
+    if (!IsBracketed(cell) && cell.find_first_of("|;") == std::string_view::npos) continue;
     entries.clear();
-    AppendList(cell, "|", entries);
+    AppendList(cell, "|;", entries);
     if (entries.size() < 2) continue;
     if (IsBracketed(cell)) return cell;
     for (std::size_t position = 0; position < entries.size(); ++position) {

@@ -13,13 +13,14 @@ namespace potluck {
 // Whether an optional cell holds no value: it is empty, or NULL, NA or the like.
 bool IsMissing(std::string_view cell);
 
-// A finite number, with a decimal point or comma and perhaps an exponent.
+// A finite number, with a decimal point or comma and perhaps an exponent. Thousands may be set
+// apart wherever that cannot be a decimal mark: 1 234, 1,234.5 and 1.234.567.
 std::optional<double> ParseNumber(std::string_view cell);
 
 // true, yes, 1 and the like.
 std::optional<bool> ParseBoolean(std::string_view cell);
 
-// A number within a million of zero, or a thumb: up is 1 and down is 0.
+// A number within a million of zero, "4 stars", a row of stars, or a thumb: up is 1 and down is 0.
 std::optional<float> ParseRating(std::string_view cell);
 
 // A whole number from 0, whose thousands may be set apart by `thousands_mark`.

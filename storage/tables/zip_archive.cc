@@ -83,12 +83,15 @@ absl::StatusOr<Listing> ListZip(const std::string& path) {
     std::ranges::replace(name, '\\', '/');
     if (name.ends_with('/')) continue;
     unpacked_bytes += std::min(entry.size, std::numeric_limits<std::uint64_t>::max() / 2);
-    if (const absl::Status size = CheckExpansion(packed_bytes, unpacked_bytes); !size.ok()) {
+    if (const absl::Status size = ExpansionLimit().Check(packed_bytes, unpacked_bytes);
+        !size.ok()) {
       return refuse(size.message());
     }
     TableFile file{
         .name = Printable(absl::StrCat(path, "/", name)),
-        .open = [archive, index, size = entry.size] { return OpenMember(archive, index, size); }};
+        .open = [archive, index, size = entry.size] { return OpenMember(archive, index, size); },
+        .zip_ratio = std::max(
+            1.0, static_cast<double>(entry.size) / (static_cast<double>(entry.comp_size) + 1))};
     if (!listing.emplace(name, std::move(file)).second) {
       return refuse(absl::StrCat("holds ", Quoted(name), " twice; zip the tables again"));
     }
