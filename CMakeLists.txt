@@ -5,6 +5,7 @@ option(POTLUCK_BUILD_TESTS "Build the tests and benchmarks" ON)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/PrecompiledHeaders.cmake)
 
 include_directories(${PROJECT_SOURCE_DIR})
 
@@ -19,3 +20,5 @@ if(POTLUCK_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+potluck_share_precompiled_headers(${PROJECT_SOURCE_DIR})

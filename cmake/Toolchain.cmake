@@ -13,6 +13,8 @@ if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 endif()
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno)
+# Few files need these, but a precompiled header serves only files with the same options.
+add_compile_options(-fopenmp-simd -pthread)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 raises these inside std::string and std::optional on correct code (bugs 105329, 80635).
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)

@@ -3,11 +3,16 @@ find_package(rapidcheck CONFIG REQUIRED)
 find_package(benchmark CONFIG REQUIRED)
 include(GoogleTest)
 
+potluck_precompiled_headers(potluck_test_headers <gmock/gmock.h> <gtest/gtest.h>)
+target_compile_options(potluck_test_headers PRIVATE -Og)
+target_link_libraries(potluck_test_headers PRIVATE GTest::gmock)
+
 # One GoogleTest program. Test code is barely optimised, which halves its build time.
 function(potluck_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${arg_SOURCES})
   target_compile_options(${name} PRIVATE -Og)
+  target_precompile_headers(${name} REUSE_FROM potluck_test_headers)
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock_main rapidcheck)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST
     PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)

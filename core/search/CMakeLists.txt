@@ -15,4 +15,3 @@ target_link_libraries(potluck_search PUBLIC potluck_data PRIVATE hwy::hwy)
 # AVX3_DL is Highway's target for processors with VNNI. Building the weaker targets too lets any
 # x86 machine test the portable kernels.
 target_compile_definitions(potluck_search PRIVATE HWY_WANT_AVX3_DL HWY_COMPILE_ALL_ATTAINABLE)
-target_compile_options(potluck_search PRIVATE -fopenmp-simd)

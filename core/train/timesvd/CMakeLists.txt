@@ -5,4 +5,3 @@ add_library(potluck_timesvd
   trainer.cc)
 target_link_libraries(potluck_timesvd PUBLIC potluck_model)
 # Lets `#pragma omp simd` vectorise the loops over factors; it brings in no threads or runtime.
-target_compile_options(potluck_timesvd PRIVATE -fopenmp-simd)
