@@ -31,6 +31,12 @@ potluck_proto_library(potluck_messages PROTOS
 potluck_proto_library(potluck_stubs GRPC PROTOS potluck/v1/recommender.proto)
 target_link_libraries(potluck_stubs PUBLIC potluck_messages gRPC::grpc++)
 
+potluck_proto_library(potluck_admin_messages PROTOS potluck/v1/admin.proto)
+target_link_libraries(potluck_admin_messages PUBLIC potluck_messages)
+
+potluck_proto_library(potluck_changes PROTOS potluck/store/changes.proto)
+target_link_libraries(potluck_changes PUBLIC potluck_admin_messages)
+
 potluck_proto_library(potluck_records PROTOS potluck/store/records.proto)
 target_link_libraries(potluck_records PUBLIC potluck_messages)
 
