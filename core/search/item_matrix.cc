@@ -4,10 +4,10 @@
 
 namespace potluck {
 
-ItemMatrix::ItemMatrix(Matrix factors, std::vector<std::size_t> block_widths, Matrix biases)
-    : factors_(std::move(factors)),
-      block_widths_(std::move(block_widths)),
-      biases_(std::move(biases)),
-      tiles_(BuildTiles(factors_, block_widths_, biases_)) {}
+ItemMatrix::ItemMatrix(Matrix factors, std::vector<std::size_t> block_widths, Matrix biases) {
+  ItemTiles tiles = BuildTiles(factors, block_widths, biases);
+  parts_ = std::make_shared<const Parts>(
+      Parts{std::move(factors), std::move(block_widths), std::move(biases), std::move(tiles)});
+}
 
 }  // namespace potluck

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -12,7 +13,7 @@
 
 namespace potluck {
 
-// Immutable, and safe to share between threads.
+// Immutable, and safe to share between threads. Copies share their numbers.
 class ItemMatrix {
  public:
   ItemMatrix() = default;
@@ -22,17 +23,21 @@ class ItemMatrix {
   // as log popularity. All values are finite, and no block is wider than 65,536.
   ItemMatrix(Matrix factors, std::vector<std::size_t> block_widths, Matrix biases);
 
-  std::size_t size() const { return factors_.rows(); }
-  const Matrix& factors() const { return factors_; }
-  std::span<const std::size_t> block_widths() const { return block_widths_; }
-  const Matrix& biases() const { return biases_; }
-  const ItemTiles& tiles() const { return tiles_; }
+  std::size_t size() const { return parts_->factors.rows(); }
+  const Matrix& factors() const { return parts_->factors; }
+  std::span<const std::size_t> block_widths() const { return parts_->block_widths; }
+  const Matrix& biases() const { return parts_->biases; }
+  const ItemTiles& tiles() const { return parts_->tiles; }
 
  private:
-  Matrix factors_;
-  std::vector<std::size_t> block_widths_;
-  Matrix biases_;
-  ItemTiles tiles_;  // Derived from the rest.
+  struct Parts {
+    Matrix factors;
+    std::vector<std::size_t> block_widths;
+    Matrix biases;
+    ItemTiles tiles;  // Derived from the rest.
+  };
+
+  std::shared_ptr<const Parts> parts_ = std::make_shared<const Parts>();
 };
 
 }  // namespace potluck
