@@ -6,6 +6,8 @@
 #include <tuple>
 #include <utility>
 
+#include "core/data/random.h"
+
 namespace potluck {
 namespace {
 
@@ -101,6 +103,10 @@ void SortFriendships(std::vector<Friendship>& friendships) {
 }
 
 }  // namespace
+
+EventKey EventKeyOf(std::string_view event_id) {
+  return static_cast<EventKey>(std::max<std::uint64_t>(StableHash(event_id) << 1, 2));
+}
 
 Dataset Canonical(Dataset data) {
   std::erase_if(data.friendships, [](const Friendship& pair) { return pair.first == pair.second; });

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <limits>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "core/data/catalogue.h"
@@ -19,6 +20,12 @@ inline constexpr float kNoRating = std::numeric_limits<float>::quiet_NaN();
 
 inline bool IsRated(float rating) { return !std::isnan(rating); }
 
+// Stands for an event's id, so that a live event that the tables also have counts once.
+enum class EventKey : std::uint64_t { kNone = 0 };
+
+// The key of a row of the tables that has the id `event_id`. It is even, and never kNone.
+EventKey EventKeyOf(std::string_view event_id);
+
 // One row of a user's own events.
 struct Interaction {
   UserIndex user{};
@@ -26,6 +33,7 @@ struct Interaction {
   Time time = kNoTime;
   float rating = kNoRating;
   std::uint32_t count = 1;  // How many visits the row stands for; at least 1.
+  EventKey event = EventKey::kNone;
 };
 
 // A visit that a group made together. Its members' own rows may or may not repeat it.

@@ -10,13 +10,6 @@
 namespace potluck {
 namespace {
 
-// FNV-1a. Parties are stored, so this must never change.
-std::uint64_t StableHash(std::string_view text) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char byte : text) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-  return Mix(hash);
-}
-
 std::vector<Party> PartiesOfGroups(const Dataset& data) {
   std::vector<Party> parties;
   parties.reserve(data.groups.size());
@@ -37,6 +30,7 @@ void MergeOutings(History& history, History outings) {
     const Visit* row = TakeMatchingVisit(std::span(history), outing.item, outing.time);
     if (row == nullptr) continue;
     outing.rating = row->rating;
+    outing.event = row->event;
     if (row->time != kNoTime) outing.time = row->time;
   }
   std::erase_if(history, [](const Visit& row) { return row.count == 0; });
@@ -61,8 +55,11 @@ std::vector<History> BuildHistories(const Dataset& data) {
   std::vector<History> histories(sizes.size());
   for (std::size_t user = 0; user < sizes.size(); ++user) histories[user].reserve(sizes[user]);
   for (const Interaction& row : data.interactions) {
-    histories[Ordinal(row.user)].push_back(
-        {.time = row.time, .item = row.item, .rating = row.rating, .count = row.count});
+    histories[Ordinal(row.user)].push_back({.time = row.time,
+                                            .item = row.item,
+                                            .rating = row.rating,
+                                            .count = row.count,
+                                            .event = row.event});
   }
 
   const std::vector<Party> parties = PartiesOfGroups(data);

@@ -24,6 +24,7 @@ struct Visit {
   float rating = kNoRating;
   std::uint32_t count = 1;
   Party party = Party::kAlone;
+  EventKey event = EventKey::kNone;
 };
 
 // Sorted by item, then time.

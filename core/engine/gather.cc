@@ -36,6 +36,7 @@ Time NewestEvent(const Model& model, const Group& group) {
   Time newest = model.end_time;
   for (const GroupMember& one : group.members) {
     for (const Visit& visit : one.member->history) newest = std::max(newest, visit.time);
+    for (const Visit& visit : one.member->uncatalogued) newest = std::max(newest, visit.time);
   }
   return newest;
 }

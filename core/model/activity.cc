@@ -28,7 +28,8 @@ std::vector<double> ActivityWeights(const Group& group, const ActivityOptions& o
   std::vector<double> weights;
   weights.reserve(group.members.size());
   for (const GroupMember& one : group.members) {
-    weights.push_back(RecentEvents(one.member->history, group.time, options.window_days));
+    weights.push_back(RecentEvents(one.member->history, group.time, options.window_days) +
+                      RecentEvents(one.member->uncatalogued, group.time, options.window_days));
   }
   const auto accounts = std::ranges::count(group.members, false, &GroupMember::is_guest);
   const double typical = std::reduce(weights.begin(), weights.end()) /

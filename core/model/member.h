@@ -27,6 +27,9 @@ struct Member {
   History history;
   std::vector<Lead> similar_items;  // Sorted by item.
   std::vector<Lead> friends_items;  // Sorted by item.
+  // Live visits to items that the catalogue lacks, numbered among themselves. They count only as
+  // activity, and are never stored.
+  History uncatalogued;
 };
 
 // The members of one model version. Safe to call from many threads.

@@ -53,6 +53,7 @@ void StoreHistory(const History& history, store::HistoryRecord& record) {
   StoreUnlessDefault(history, &Visit::rating, *record.mutable_ratings());
   StoreUnlessDefault(history, &Visit::count, *record.mutable_counts());
   StoreUnlessDefault(history, &Visit::party, *record.mutable_parties());
+  StoreUnlessDefault(history, &Visit::event, *record.mutable_events());
 }
 
 bool LoadHistory(const store::HistoryRecord& record, History& history) {
@@ -61,7 +62,8 @@ bool LoadHistory(const store::HistoryRecord& record, History& history) {
          LoadColumn(record.times(), &Visit::time, history) &&
          LoadColumn(record.ratings(), &Visit::rating, history) &&
          LoadColumn(record.counts(), &Visit::count, history) &&
-         LoadColumn(record.parties(), &Visit::party, history);
+         LoadColumn(record.parties(), &Visit::party, history) &&
+         LoadColumn(record.events(), &Visit::event, history);
 }
 
 void StoreLeads(const std::vector<Lead>& leads, store::LeadsRecord& record) {

@@ -28,7 +28,7 @@ constexpr float kInfinity = std::numeric_limits<float>::infinity();
 auto FieldsOf(const Member& member) {
   std::vector<std::tuple<Time, ItemIndex, std::uint32_t, std::uint32_t, Party>> visits;
   visits.reserve(member.history.size());
-  for (const auto& [time, item, rating, count, party] : member.history) {
+  for (const auto& [time, item, rating, count, party, event] : member.history) {
     visits.emplace_back(time, item, std::bit_cast<std::uint32_t>(rating), count, party);
   }
   return std::tuple(member.taste, member.ratings, visits, member.similar_items,
