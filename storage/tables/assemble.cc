@@ -168,6 +168,7 @@ class Assembler {
       return absl::OkStatus();
     }
     const ItemIndex item = Item(row.item);
+    const EventKey event = row.event_id.empty() ? EventKey::kNone : EventKeyOf(row.event_id);
     // Named bookings have even numbers, and the parties of single rows odd ones.
     std::optional<std::size_t> booking;
     if (row.users.size() > 1) booking = 2 * interactions_.size() + 1;
@@ -175,7 +176,7 @@ class Assembler {
     for (const std::string_view user : row.users) {
       if (booking) booked_.push_back({.booking = *booking, .row = interactions_.size()});
       KeepNegatives(row, interactions_.size(), result_.interaction_negatives);
-      interactions_.Add({User(user), item, row.time, row.rating, std::max(row.count, 1U)});
+      interactions_.Add({User(user), item, row.time, row.rating, std::max(row.count, 1U), event});
     }
     return absl::OkStatus();
   }
