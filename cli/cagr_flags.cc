@@ -78,6 +78,8 @@ void ForEachFlag(const Visit& visit) {
   number("--cagr-gamma", &F::gamma, &O::gamma, "The smoothing of group-aware negatives");
   number("--cagr-visit-power", &F::visit_power, &O::visit_power,
          "How much repeat visits count, from 0 to 1");
+  number("--cagr-recency", &F::recency_boost, &O::recency_boost,
+         "How much more a visit today counts than an old one; the extra halves every 60 days");
   number("--cagr-penalty", &F::penalty, &O::penalty, "The penalty on squared lengths");
   number("--cagr-embedding-rate", &F::embedding_rate, &O::embedding_rate,
          "The learning rate of users and items");

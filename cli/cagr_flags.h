@@ -32,6 +32,7 @@ struct CagrFlags {
   std::optional<float> eta;
   std::optional<float> gamma;
   std::optional<float> visit_power;
+  std::optional<float> recency_boost;
   std::optional<float> penalty;
   std::optional<float> embedding_rate;
   std::optional<float> network_rate;

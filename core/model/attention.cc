@@ -20,7 +20,7 @@ void MixValues(const AttentionLayers& layers, std::size_t first, std::size_t las
     for (std::size_t other = first; other < last; ++other) {
       for (std::size_t head = 0; head < layers.heads; ++head) {
         Accumulate(shares.Row(head)[other - first],
-                   layers.Head(head, Role::kValue).Of(pass.projections.Row(other)),
+                   layers.Head(head, Projection::kValue).Of(pass.projections.Row(other)),
                    layers.Head(head).MutableOf(pass.heads.Row(member)));
       }
     }
@@ -50,10 +50,10 @@ std::size_t AttentionParameterCount(std::size_t dimensions) {
 void ShareAttention(const AttentionLayers& layers, const Matrix& projections, std::size_t member,
                     std::size_t first, Matrix& shares) {
   for (std::size_t head = 0; head < layers.heads; ++head) {
-    const std::span query = layers.Head(head, Role::kQuery).Of(projections.Row(member));
+    const std::span query = layers.Head(head, Projection::kQuery).Of(projections.Row(member));
     const std::span logits = shares.Row(head);
     for (std::size_t other = 0; other < logits.size(); ++other) {
-      const std::span key = layers.Head(head, Role::kKey).Of(projections.Row(first + other));
+      const std::span key = layers.Head(head, Projection::kKey).Of(projections.Row(first + other));
       logits[other] = layers.logit_scale * InnerProduct(query, key);
     }
     const float largest = std::ranges::max(logits);

@@ -13,7 +13,7 @@
 namespace potluck {
 
 // A member's three projections in equation 7.
-enum class Role { kQuery, kKey, kValue };
+enum class Projection { kQuery, kKey, kValue };
 
 // The shape of the network, and where its parts lie in Attention::parameters.
 struct AttentionLayers {
@@ -21,8 +21,8 @@ struct AttentionLayers {
   AttentionLayers(std::size_t dimensions, std::size_t head_count, bool has_residual);
 
   // The columns that one head owns in a row of members' vectors, or in a row of projections.
-  Slice Head(std::size_t head, Role role = Role::kQuery) const {
-    return {(static_cast<std::size_t>(role) * heads + head) * head_width, head_width};
+  Slice Head(std::size_t head, Projection projection = Projection::kQuery) const {
+    return {(static_cast<std::size_t>(projection) * heads + head) * head_width, head_width};
   }
 
   std::size_t heads;

@@ -46,7 +46,7 @@ void AddTile(Tag tag, const MatrixRef& left, const MatrixRef& right, std::size_t
 template <std::size_t kVectors, typename Tag>
 std::size_t AddColumns(Tag tag, const MatrixRef& left, const MatrixRef& right, std::size_t column,
                        float* sum) {
-  constexpr std::size_t kRows = 5;
+  constexpr std::size_t kRows = 4;
   const std::size_t width = kVectors * hn::Lanes(tag);
   for (; column + width <= right.columns; column += width) {
     std::size_t row = 0;

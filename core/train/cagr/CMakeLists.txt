@@ -6,6 +6,8 @@ add_library(potluck_cagr
   centrality.cc
   choice_graph.cc
   convolution.cc
+  early_stop.cc
+  held_out_ranking.cc
   losses.cc
   negatives.cc
   network.cc
@@ -13,6 +15,5 @@ add_library(potluck_cagr
   options.cc
   plan.cc
   receptive_fields.cc
-  trainer.cc
-  validation.cc)
+  trainer.cc)
 target_link_libraries(potluck_cagr PUBLIC potluck_model PRIVATE TBB::tbb)

@@ -17,9 +17,9 @@ void MixValuesBackward(const AttentionLayers& layers, const Matrix& projections,
   for (std::size_t member = first; member < last; ++member) {
     ShareAttention(layers, projections, member, first, shares);
     for (std::size_t head = 0; head < layers.heads; ++head) {
-      const Slice query = layers.Head(head, Role::kQuery);
-      const Slice key = layers.Head(head, Role::kKey);
-      const Slice value = layers.Head(head, Role::kValue);
+      const Slice query = layers.Head(head, Projection::kQuery);
+      const Slice key = layers.Head(head, Projection::kKey);
+      const Slice value = layers.Head(head, Projection::kValue);
       const std::span mixed = layers.Head(head).Of(head_gradients.Row(member));
       for (std::size_t other = first; other < last; ++other) {
         share_gradients[other - first] = InnerProduct(mixed, value.Of(projections.Row(other)));

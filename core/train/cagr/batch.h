@@ -55,7 +55,7 @@ struct DrawnItem {
   float log_chance = 0;  // Under the noise distribution. Only the softmax loss reads it.
 };
 
-struct Batch {
+struct CagrBatch {
   Choosers choosers;
   Lists<DrawnItem> positives;               // For each chooser.
   Lists<DrawnItem> own_negatives;           // For each chooser, under the sigmoid loss.

@@ -9,32 +9,30 @@ BatchSampler::BatchSampler(const TrainingSet& data, const ReceptiveFields& field
     : tables_(data.tables),
       fields_(fields),
       options_(options),
-      users_(UserChoices(data, options.visit_power)),
-      groups_(GroupChoices(data, options.visit_power)),
+      users_(UserChoices(data, options)),
+      groups_(GroupChoices(data, options)),
       user_noise_(users_, tables_.catalogue.size()),
       group_noise_(groups_, tables_.catalogue.size()) {}
 
-Batch BatchSampler::Draw(double group_share, Random& random) const {
+CagrBatch BatchSampler::Draw(double group_share, Random& random) const {
   std::size_t group_count = 0;
   for (std::size_t example = 0; example < options_.batch_size; ++example) {
     if (random.Uniform() < group_share) ++group_count;
   }
 
-  Batch batch;
+  CagrBatch batch;
   ChoosersBuilder choosers(fields_, random);
   const bool shares_negatives = options_.loss == CagrLoss::kSoftmax;
-  for (std::size_t example = 0; example < group_count; ++example) {
-    const std::size_t group = groups_.Choosers().Draw(random);
+  groups_.Choosers().DrawEach(group_count, random, [&](std::size_t group) {
     choosers.AddGroup(tables_.groups[group]);
     AddPositives(groups_, group, random, batch);
     if (!shares_negatives) AddGroupNegatives(tables_.groups[group], random, batch);
-  }
-  for (std::size_t example = group_count; example < options_.batch_size; ++example) {
-    const std::size_t user = users_.Choosers().Draw(random);
+  });
+  users_.Choosers().DrawEach(options_.batch_size - group_count, random, [&](std::size_t user) {
     choosers.AddIndividual(static_cast<UserIndex>(user));
     AddPositives(users_, user, random, batch);
     if (!shares_negatives) AddNegatives(user_noise_, random, batch);
-  }
+  });
   batch.choosers = std::move(choosers).Build();
 
   if (shares_negatives) {
@@ -49,7 +47,7 @@ Batch BatchSampler::Draw(double group_share, Random& random) const {
 
 // Several events of one chooser share the cost of its vector and of scoring the negatives.
 void BatchSampler::AddPositives(const ChoiceGraph& graph, std::size_t chooser, Random& random,
-                                Batch& batch) const {
+                                CagrBatch& batch) const {
   const std::size_t count = options_.events_per_example;
   graph.EdgesOf(chooser).DrawSpread(count, random, [&](std::size_t edge, std::size_t times) {
     const ItemIndex item = graph.ItemsOf(chooser)[edge];
@@ -60,7 +58,7 @@ void BatchSampler::AddPositives(const ChoiceGraph& graph, std::size_t chooser, R
 }
 
 void BatchSampler::AddGroupNegatives(std::span<const UserIndex> members, Random& random,
-                                     Batch& batch) const {
+                                     CagrBatch& batch) const {
   if (options_.group_negatives == CagrNegatives::kByDegree) {
     AddNegatives(group_noise_, random, batch);
     return;
@@ -72,10 +70,10 @@ void BatchSampler::AddGroupNegatives(std::span<const UserIndex> members, Random&
   batch.own_negatives.Close();
 }
 
-void BatchSampler::AddNegatives(const DegreeNoise& noise, Random& random, Batch& batch) const {
-  for (std::size_t drawn = 0; drawn < options_.negatives; ++drawn) {
-    batch.own_negatives.Add({.item = static_cast<ItemIndex>(noise.Items().Draw(random))});
-  }
+void BatchSampler::AddNegatives(const DegreeNoise& noise, Random& random, CagrBatch& batch) const {
+  noise.Items().DrawEach(options_.negatives, random, [&](std::size_t item) {
+    batch.own_negatives.Add({.item = static_cast<ItemIndex>(item)});
+  });
   batch.own_negatives.Close();
 }
 

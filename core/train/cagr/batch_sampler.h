@@ -26,13 +26,14 @@ class BatchSampler {
 
   // Each example is a group with probability `group_share`, and otherwise a user. Requires edges
   // in each graph that may be drawn from.
-  Batch Draw(double group_share, Random& random) const;
+  CagrBatch Draw(double group_share, Random& random) const;
 
  private:
   void AddPositives(const ChoiceGraph& graph, std::size_t chooser, Random& random,
-                    Batch& batch) const;
-  void AddGroupNegatives(std::span<const UserIndex> members, Random& random, Batch& batch) const;
-  void AddNegatives(const DegreeNoise& noise, Random& random, Batch& batch) const;
+                    CagrBatch& batch) const;
+  void AddGroupNegatives(std::span<const UserIndex> members, Random& random,
+                         CagrBatch& batch) const;
+  void AddNegatives(const DegreeNoise& noise, Random& random, CagrBatch& batch) const;
 
   const Dataset& tables_;
   const ReceptiveFields& fields_;

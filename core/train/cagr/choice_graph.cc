@@ -4,7 +4,16 @@
 #include <cmath>
 #include <vector>
 
+#include "core/model/query_builder.h"
+
 namespace potluck {
+namespace {
+
+float WeightOfVisit(Time time, const TrainingSet& data, const CagrOptions& options) {
+  return 1 + options.recency_boost * Recency(time, data.end_time);
+}
+
+}  // namespace
 
 void ChoiceGraph::Add(std::span<const Like> likes, double visit_power) {
   double total = 0;
@@ -25,23 +34,32 @@ double ChoiceGraph::WeightOf(std::size_t chooser, ItemIndex item) const {
   return EdgesOf(chooser).WeightOf(found - items.begin());
 }
 
-ChoiceGraph UserChoices(const TrainingSet& data, double visit_power) {
+ChoiceGraph UserChoices(const TrainingSet& data, const CagrOptions& options) {
   ChoiceGraph graph;
-  for (const std::vector<Like>& likes : data.likes) graph.Add(likes, visit_power);
+  for (std::size_t user = 0; user < data.likes.size(); ++user) {
+    std::vector<Like> likes = data.likes[user];
+    for (Like& like : likes) {
+      like.visits = 0;
+      for (const Visit& visit : VisitsTo(data.histories[user], like.item)) {
+        like.visits += static_cast<float>(visit.count) * WeightOfVisit(visit.time, data, options);
+      }
+    }
+    graph.Add(likes, options.visit_power);
+  }
   return graph;
 }
 
-ChoiceGraph GroupChoices(const TrainingSet& data, double visit_power) {
+ChoiceGraph GroupChoices(const TrainingSet& data, const CagrOptions& options) {
   std::vector<std::vector<Like>> by_group(data.tables.groups.size());
   for (const Outing& outing : data.tables.outings) {
     const auto likes_it = [&](UserIndex member) { return Likes(data, member, outing.item); };
     if (!std::ranges::all_of(data.tables.MembersOf(outing), likes_it)) continue;
     std::vector<Like>& likes = by_group[Ordinal(outing.group)];
     if (likes.empty() || likes.back().item != outing.item) likes.push_back({.item = outing.item});
-    ++likes.back().visits;
+    likes.back().visits += WeightOfVisit(outing.time, data, options);
   }
   ChoiceGraph graph;
-  for (const std::vector<Like>& likes : by_group) graph.Add(likes, visit_power);
+  for (const std::vector<Like>& likes : by_group) graph.Add(likes, options.visit_power);
   return graph;
 }
 

@@ -8,6 +8,7 @@
 #include "core/data/training_set.h"
 #include "core/train/cagr/lists.h"
 #include "core/train/cagr/lottery.h"
+#include "core/train/cagr/options.h"
 
 namespace potluck {
 
@@ -40,10 +41,10 @@ class ChoiceGraph {
   LotteryWeights chooser_weights_;
 };
 
-ChoiceGraph UserChoices(const TrainingSet& data, double visit_power);
+ChoiceGraph UserChoices(const TrainingSet& data, const CagrOptions& options);
 
 // Leaves out an item that a member dislikes.
-ChoiceGraph GroupChoices(const TrainingSet& data, double visit_power);
+ChoiceGraph GroupChoices(const TrainingSet& data, const CagrOptions& options);
 
 bool Likes(const TrainingSet& data, UserIndex user, ItemIndex item);
 

@@ -40,7 +40,7 @@ struct ItemRows {
 // Both losses are sums of softplus terms, each of one chooser's score for one item.
 class LossSum {
  public:
-  LossSum(const Batch& batch, const Matrix& choosers, const Matrix& items,
+  LossSum(const CagrBatch& batch, const Matrix& choosers, const Matrix& items,
           const CagrOptions& options)
       : batch_(batch),
         choosers_(choosers),
@@ -98,7 +98,7 @@ class LossSum {
     });
   }
 
-  Loss Finish() && {
+  BatchLoss Finish() && {
     for (ItemRows* rows : {&positives_, &negatives_}) {
       loss_.item_gradients.emplace_back(rows->items, std::move(rows->gradients));
     }
@@ -153,18 +153,18 @@ class LossSum {
     }
   }
 
-  const Batch& batch_;
+  const CagrBatch& batch_;
   const Matrix& choosers_;
   const CagrOptions& options_;
   ItemRows positives_;
   ItemRows negatives_;
-  Loss loss_;
+  BatchLoss loss_;
 };
 
 }  // namespace
 
-Loss MeasureLoss(const Batch& batch, const Matrix& choosers, const Matrix& items,
-                 const CagrOptions& options) {
+BatchLoss MeasureLoss(const CagrBatch& batch, const Matrix& choosers, const Matrix& items,
+                      const CagrOptions& options) {
   LossSum sum(batch, choosers, items, options);
   if (options.loss == CagrLoss::kSoftmax) {
     sum.AddSoftmaxTerms();

@@ -11,14 +11,14 @@
 
 namespace potluck {
 
-struct Loss {
+struct BatchLoss {
   double value = 0;  // Summed over the examples, with the penalty.
   Matrix chooser_gradients;
   std::vector<RowGradients> item_gradients;
 };
 
 // `choosers` has a row for each of the batch's choosers, and `items` is CagrParameters::items.
-Loss MeasureLoss(const Batch& batch, const Matrix& choosers, const Matrix& items,
-                 const CagrOptions& options);
+BatchLoss MeasureLoss(const CagrBatch& batch, const Matrix& choosers, const Matrix& items,
+                      const CagrOptions& options);
 
 }  // namespace potluck

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <span>
 #include <utility>
@@ -20,33 +22,56 @@ class Lottery {
   double total() const { return totals_.back() - totals_.front(); }
   double WeightOf(std::size_t position) const { return totals_[position + 1] - totals_[position]; }
 
-  std::size_t Draw(Random& random) const { return At(random.Uniform()); }
+  std::size_t Draw(Random& random) const { return Find<1>({random.Uniform()})[0]; }
+
+  // Calls `consume(position)` for each of `count` independent draws.
+  template <typename Consume>
+  void DrawEach(std::size_t count, Random& random, const Consume& consume) const {
+    FindEach(count, [&](std::size_t /*draw*/) { return random.Uniform(); }, consume);
+  }
 
   // Makes one draw from each of `count` equal parts of the weight, which varies less than
   // independent draws do. Calls `consume(position, times)` for each position drawn, in order.
   template <typename Consume>
   void DrawSpread(std::size_t count, Random& random, const Consume& consume) const {
+    const auto share_of = [&, width = 1 / static_cast<double>(count)](std::size_t part) {
+      return (static_cast<double>(part) + random.Uniform()) * width;
+    };
     std::size_t previous = 0;
     std::size_t times = 0;
-    for (std::size_t part = 0; part < count; ++part) {
-      const std::size_t position =
-          At((static_cast<double>(part) + random.Uniform()) / static_cast<double>(count));
+    FindEach(count, share_of, [&](std::size_t position) {
       if (times > 0 && position != previous) consume(previous, std::exchange(times, 0));
       previous = position;
       ++times;
-    }
+    });
     if (times > 0) consume(previous, times);
   }
 
  private:
-  // Bisects without branches: they could not be predicted.
-  std::size_t At(double share) const {
-    const double target = totals_.front() + share * total();
-    std::size_t first = 0;
+  // The positions at the given shares of the weight. The bisections run side by side and without
+  // branches, so that their waits for memory overlap.
+  template <std::size_t kCount>
+  std::array<std::size_t, kCount> Find(std::array<double, kCount> targets) const {
+    for (double& target : targets) target = totals_.front() + target * total();
+    std::array<std::size_t, kCount> found{};
     for (std::size_t size = totals_.size() - 1; size > 1; size -= size / 2) {
-      first += totals_[first + size / 2] <= target ? size / 2 : 0;
+#pragma GCC unroll 8
+      for (std::size_t i = 0; i < kCount; ++i) {
+        found[i] += size / 2 * static_cast<std::size_t>(totals_[found[i] + size / 2] <= targets[i]);
+      }
     }
-    return first;
+    return found;
+  }
+
+  template <typename ShareOf, typename Consume>
+  void FindEach(std::size_t count, const ShareOf& share_of, const Consume& consume) const {
+    std::array<double, 8> shares{};
+    for (std::size_t first = 0; first < count; first += shares.size()) {
+      const std::size_t size = std::min(shares.size(), count - first);
+      for (std::size_t i = 0; i < size; ++i) shares[i] = share_of(first + i);
+      const std::array found = Find(shares);
+      for (std::size_t i = 0; i < size; ++i) consume(found[i]);
+    }
   }
 
   std::span<const double> totals_;

@@ -111,12 +111,12 @@ Matrix CagrNetwork::Encode(const CagrParameters& parameters, const Choosers& cho
   return std::move(pass.choosers);
 }
 
-double CagrNetwork::Differentiate(const CagrParameters& parameters, const Batch& batch,
+double CagrNetwork::Differentiate(const CagrParameters& parameters, const CagrBatch& batch,
                                   CagrGradients& gradients) const {
   const Choosers& choosers = batch.choosers;
   Pass pass;
   Forward(parameters, choosers, pass);
-  Loss loss = MeasureLoss(batch, pass.choosers, parameters.items, options_);
+  BatchLoss loss = MeasureLoss(batch, pass.choosers, parameters.items, options_);
   gradients.users.clear();
   gradients.items = std::move(loss.item_gradients);
   gradients.convolution.assign(parameters.convolution.size(), 0);

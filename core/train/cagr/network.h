@@ -28,7 +28,7 @@ class CagrNetwork {
   Matrix Encode(const CagrParameters& parameters, const Choosers& choosers) const;
 
   // Returns the batch's loss, and replaces `gradients` with its derivatives.
-  double Differentiate(const CagrParameters& parameters, const Batch& batch,
+  double Differentiate(const CagrParameters& parameters, const CagrBatch& batch,
                        CagrGradients& gradients) const;
 
  private:

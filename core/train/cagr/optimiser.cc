@@ -92,7 +92,7 @@ void Optimiser::Step(std::span<CagrGradients> batches, float pace) {
 // Requires `parts` to be a power of two.
 void Optimiser::UpdateRows(Table& table, std::span<RowGradients* const> lists, std::size_t part,
                            std::size_t parts, float rate) const {
-  constexpr std::size_t kRun = 32;  // Rows in a row share a part, and so do their cache lines.
+  constexpr std::size_t kRun = 32;  // Adjacent rows share cache lines, so they share a part.
   std::vector<std::size_t> touched;
   for (RowGradients* list : lists) {
     for (std::size_t i = 0; i < list->rows.size(); ++i) {
@@ -106,19 +106,23 @@ void Optimiser::UpdateRows(Table& table, std::span<RowGradients* const> lists, s
       }
     }
   }
-  for (const std::size_t row : touched) {
-    UpdateRow(table, row, std::exchange(table.sums[row], nullptr), rate);
+  for (std::size_t i = 0; i < touched.size(); ++i) {
+    if (i + kRowsAhead < touched.size()) {
+      Prefetch(table.ValuesOf(touched[i + kRowsAhead]));
+      Prefetch(table.MomentsOf(touched[i + kRowsAhead]));
+    }
+    UpdateRow(table, touched[i], std::exchange(table.sums[touched[i]], nullptr), rate);
   }
 }
 
 void Optimiser::UpdateRow(Table& table, std::size_t row, const float* gradients, float rate) const {
   const std::size_t width = table.width;
-  const std::span values = table.values.subspan(row * width, width);
+  const std::span values = table.ValuesOf(row);
   if (options_.optimiser == CagrOptimiser::kSgd) {
     Accumulate(-rate, {gradients, width}, values);
     return;
   }
-  float* moments = table.moments.data() + 2 * row * width;
+  float* moments = table.MomentsOf(row).data();
   AdamUpdate(width, gradients, rate, moments, moments + width, values.data());
 }
 

@@ -29,6 +29,11 @@ class Optimiser {
     std::size_t width = 0;
     std::vector<float> moments;  // For each row, Adam's first moments and then its second.
     std::vector<float*> sums;    // For each row, where this step's gradient gathers; else null.
+
+    std::span<float> ValuesOf(std::size_t row) const { return values.subspan(row * width, width); }
+    std::span<float> MomentsOf(std::size_t row) {
+      return moments.empty() ? std::span<float>() : std::span(&moments[2 * row * width], 2 * width);
+    }
   };
 
   Table MakeTable(std::span<float> values, std::size_t width) const;

@@ -50,17 +50,18 @@ struct CagrOptions {
   CagrSchedule schedule = CagrSchedule::kJoint;
   std::optional<double> eta;  // Users drawn for each group. Unset: to suit their numbers of events.
   std::size_t events_per_example = 8;
-  double visit_power = 0.75;  // An edge weighs its number of visits to this power.
+  double visit_power = 0.9;  // An edge weighs its number of visits to this power.
+  float recency_boost = 4;   // A visit counts 1 + this × its Recency.
   CagrLoss loss = CagrLoss::kSoftmax;
   std::size_t negatives = 256;
   CagrNegatives group_negatives = CagrNegatives::kByDegree;
-  double gamma = 1;       // The smoothing of group-aware negatives.
-  float penalty = 0.003;  // On the squared lengths of an example's vector and of its items'.
+  double gamma = 1;      // The smoothing of group-aware negatives.
+  float penalty = 0.08;  // On the squared lengths of an example's vector and of its items'.
 
-  // The descent. Both rates fall in a straight line over the planned examples.
+  // The descent. Both rates start higher for larger steps, and fall in a straight line to 0.
   CagrOptimiser optimiser = CagrOptimiser::kAdam;
   float embedding_rate = 0.01;
-  float network_rate = 0.002;
+  float network_rate = 0.0003;
   std::size_t batch_size = 128;         // Examples. A step takes more batches on more data.
   std::optional<std::size_t> examples;  // The paper's N. Unset: to suit the size of the data.
   // Where to stop: pass CagrModel::steps to repeat an early stop on more data. Unset: when held-out

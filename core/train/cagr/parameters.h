@@ -46,12 +46,26 @@ struct CagrGradients {
   std::vector<float> pooling;
 };
 
+// A batch's rows are scattered over tables far larger than the cache, so each is asked for this
+// many rows before it is needed.
+inline constexpr std::size_t kRowsAhead = 6;
+
+inline void Prefetch(std::span<const float> values) {
+  constexpr std::size_t kFloatsInCacheLine = 16;
+  for (std::size_t i = 0; i < values.size(); i += kFloatsInCacheLine)
+    __builtin_prefetch(&values[i]);
+}
+
 // The rows of `table` at `positions`, which are numbers or indexes.
 template <typename Positions>
 Matrix GatherRows(const Matrix& table, const Positions& positions) {
+  const auto source = [&](std::size_t row) {
+    return table.Row(static_cast<std::size_t>(positions[row]));
+  };
   Matrix rows(positions.size(), table.columns());
   for (std::size_t row = 0; row < rows.rows(); ++row) {
-    std::ranges::copy(table.Row(static_cast<std::size_t>(positions[row])), rows.Row(row).begin());
+    if (row + kRowsAhead < rows.rows()) Prefetch(source(row + kRowsAhead));
+    std::ranges::copy(source(row), rows.Row(row).begin());
   }
   return rows;
 }

@@ -7,31 +7,32 @@
 namespace potluck {
 namespace {
 
-// Batches are what threads share out. Larger data can afford more of them in a step.
-std::size_t BatchesPerStep(std::size_t edges) {
-  return std::clamp<std::size_t>(std::bit_floor(edges / 50'000), 2, 64);
+constexpr std::size_t kFewestBatches = 2;
+
+// Batches are what threads share out. Larger data can afford more of them in a step, except under
+// SGD, whose move grows with the number of gradients summed.
+std::size_t BatchesPerStep(const CagrOptions& options, std::size_t edges) {
+  if (options.optimiser == CagrOptimiser::kSgd) return kFewestBatches;
+  return std::clamp<std::size_t>(std::bit_floor(edges / 50'000), kFewestBatches, 64);
 }
 
 double GroupShare(const CagrOptions& options, double user_edges, double group_edges) {
   if (group_edges == 0 || options.schedule == CagrSchedule::kUsersOnly) return 0;
   if (options.schedule == CagrSchedule::kSimple) return 1;
-  return 1 / (1 + options.eta.value_or(std::sqrt(user_edges / group_edges)));
+  // A group's edge is drawn about twice as often as a user's. With much more, attention learns the
+  // few outings by heart.
+  return 1 / (1 + options.eta.value_or(std::min(user_edges / group_edges / 2, 100.0)));
 }
 
+// Large data needs fewer passes, as what is shared between users is learned early.
 std::size_t SuitableExamples(double edges) {
-  return static_cast<std::size_t>(std::max(8 * edges, 20'000.0));
-}
-
-// Falls from 1 towards 0 over a stage.
-float Pace(std::size_t step, std::size_t length) {
-  return static_cast<float>(length - step) / static_cast<float>(length);
+  return static_cast<std::size_t>(std::max(120 * std::pow(edges, 0.75), 20'000.0));
 }
 
 }  // namespace
 
-TrainingPlan::TrainingPlan(const CagrOptions& options, std::size_t user_edges,
-                           std::size_t group_edges)
-    : batches_per_step_(BatchesPerStep(user_edges)),
+CagrPlan::CagrPlan(const CagrOptions& options, std::size_t user_edges, std::size_t group_edges)
+    : batches_per_step_(BatchesPerStep(options, user_edges)),
       group_share_(
           GroupShare(options, static_cast<double>(user_edges), static_cast<double>(group_edges))) {
   if (user_edges == 0) return;
@@ -46,7 +47,14 @@ TrainingPlan::TrainingPlan(const CagrOptions& options, std::size_t user_edges,
   }
 }
 
-StepPlan TrainingPlan::At(std::size_t step) const {
+// A larger step has a surer gradient and comes less often, so it starts at a higher pace.
+float CagrPlan::Pace(std::size_t step, std::size_t stage_length) const {
+  const float peak =
+      std::min(std::sqrt(static_cast<float>(batches_per_step_) / kFewestBatches), 3.0F);
+  return peak * static_cast<float>(stage_length - step) / static_cast<float>(stage_length);
+}
+
+StepPlan CagrPlan::At(std::size_t step) const {
   if (step < first_stage_steps_) return {.group_share = 0, .pace = Pace(step, first_stage_steps_)};
   return {.group_share = group_share_,
           .pace = Pace(step - first_stage_steps_, steps_ - first_stage_steps_)};

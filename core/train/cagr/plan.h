@@ -14,9 +14,9 @@ struct StepPlan {
 };
 
 // Depends on the options and on the sizes of the two graphs, never on the machine.
-class TrainingPlan {
+class CagrPlan {
  public:
-  TrainingPlan(const CagrOptions& options, std::size_t user_edges, std::size_t group_edges);
+  CagrPlan(const CagrOptions& options, std::size_t user_edges, std::size_t group_edges);
 
   std::size_t steps() const { return steps_; }
   std::size_t batches_per_step() const { return batches_per_step_; }
@@ -29,6 +29,8 @@ class TrainingPlan {
   StepPlan At(std::size_t step) const;
 
  private:
+  float Pace(std::size_t step, std::size_t stage_length) const;
+
   std::size_t batches_per_step_;
   double group_share_;
   std::size_t steps_ = 0;

@@ -12,17 +12,17 @@
 #include "core/data/status.h"
 #include "core/train/cagr/attention_pooling.h"
 #include "core/train/cagr/batch_sampler.h"
+#include "core/train/cagr/early_stop.h"
+#include "core/train/cagr/held_out_ranking.h"
 #include "core/train/cagr/network.h"
 #include "core/train/cagr/optimiser.h"
 #include "core/train/cagr/plan.h"
-#include "core/train/cagr/validation.h"
 
 namespace potluck {
 namespace {
 
-constexpr std::size_t kChecks = 12;          // Of held-out events, over the planned steps.
-constexpr std::size_t kPatience = 3;         // Checks in a row without a new best.
-constexpr std::size_t kFewestHeldOut = 200;  // With fewer, noise would decide when to stop.
+constexpr std::size_t kChecks = 10;          // Of held-out events, over the planned steps.
+constexpr std::size_t kFewestHeldOut = 100;  // With fewer, a standard error means little.
 
 // Each use of randomness has its own stream. Those of the batches follow these.
 enum Stream : std::uint64_t { kInitialStream = 1, kValidationStream, kExportStream, kBatchStreams };
@@ -52,7 +52,7 @@ class Training {
 
   bool trains_groups() const { return plan_.trains_groups(); }
 
-  // Leaves the parameters that did best on `held_out`, or else the last ones.
+  // Leaves the parameters that EarlyStop chose on `held_out`, or else the last ones.
   absl::Status Run(const HeldOut& held_out, const ProgressSink& progress) {
     const HeldOutRanking validation(
         data_, held_out.interactions,
@@ -64,18 +64,21 @@ class Training {
 
     Optimiser optimiser(options_, parameters_);
     std::vector<CagrGradients> gradients(plan_.batches_per_step());
-    std::optional<Checkpoint> best;
-    while (steps_ < last && !(best && steps_ >= best->steps + kPatience * interval)) {
+    EarlyStop early_stop;
+    std::optional<Checkpoint> kept;
+    while (steps_ < last && !early_stop.ShouldStop()) {
       progress("CAGR", static_cast<double>(steps_) / static_cast<double>(last));
       POTLUCK_RETURN_IF_ERROR(Step(optimiser, gradients));
-      if (stops_early && steps_ > plan_.first_stage_steps() && (last - steps_) % interval == 0) {
-        const double score = validation.Score(network_, parameters_);
-        if (!best || score >= best->score) best = {score, steps_, parameters_};
+      const bool checks =
+          stops_early && steps_ > plan_.first_stage_steps() && (last - steps_) % interval == 0;
+      if (checks && early_stop.Keeps(validation.Gains(network_, parameters_))) {
+        kept.reset();  // So that three copies never exist at once.
+        kept = {steps_, parameters_};
       }
     }
-    if (best) {
-      steps_ = best->steps;
-      parameters_ = std::move(best->parameters);
+    if (kept) {
+      steps_ = kept->steps;
+      parameters_ = std::move(kept->parameters);
     }
     progress("CAGR", 1);
     return absl::OkStatus();
@@ -99,8 +102,7 @@ class Training {
 
  private:
   struct Checkpoint {
-    double score = 0;
-    std::size_t steps = 0;
+    std::size_t steps;
     CagrParameters parameters;
   };
 
@@ -139,7 +141,7 @@ class Training {
   ReceptiveFields fields_;
   BatchSampler sampler_;
   CagrNetwork network_;
-  TrainingPlan plan_;
+  CagrPlan plan_;
   CagrParameters parameters_;
   std::size_t steps_ = 0;
 };

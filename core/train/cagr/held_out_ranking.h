@@ -25,8 +25,8 @@ class HeldOutRanking {
   // The number of events in use.
   std::size_t size() const { return targets_.size(); }
 
-  // The mean of 1 / log2(1 + rank), from 0 to 1. Requires some events.
-  double Score(const CagrNetwork& network, const CagrParameters& parameters) const;
+  // For each event, 1 / log2(1 + rank).
+  std::vector<double> Gains(const CagrNetwork& network, const CagrParameters& parameters) const;
 
  private:
   void AddTarget(const TrainingSet& data, std::span<const UserIndex> members, ItemIndex item);

@@ -1,11 +1,10 @@
-#include "core/train/cagr/validation.h"
+#include "core/train/cagr/held_out_ranking.h"
 
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 #include <utility>
 
 #include "core/model/kernels.h"
@@ -13,7 +12,7 @@
 namespace potluck {
 namespace {
 
-constexpr std::size_t kMostEventsOfAKind = 1500;
+constexpr std::size_t kMostEventsOfAKind = 2500;
 constexpr std::size_t kMostRivals = 8192;
 
 template <typename T>
@@ -73,7 +72,8 @@ void HeldOutRanking::AddTarget(const TrainingSet& data, std::span<const UserInde
   excused_.Close();
 }
 
-double HeldOutRanking::Score(const CagrNetwork& network, const CagrParameters& parameters) const {
+std::vector<double> HeldOutRanking::Gains(const CagrNetwork& network,
+                                          const CagrParameters& parameters) const {
   const Matrix vectors = network.Encode(parameters, choosers_);
   const std::size_t width = vectors.columns();
   Matrix rival_columns(width, rivals_.size());
@@ -103,7 +103,7 @@ double HeldOutRanking::Score(const CagrNetwork& network, const CagrParameters& p
   };
   tbb::parallel_for(tbb::blocked_range<std::size_t>(0, size(), 40), rank_events,
                     tbb::simple_partitioner());
-  return std::accumulate(gains.begin(), gains.end(), 0.0) / static_cast<double>(size());
+  return gains;
 }
 
 }  // namespace potluck
