@@ -1,1 +1,2 @@
 potluck_test(sample_test SOURCES sample_test.cc LIBRARIES potluck_data)
+potluck_test(derive_outings_test SOURCES derive_outings_test.cc LIBRARIES potluck_data)

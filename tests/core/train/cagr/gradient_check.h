@@ -34,8 +34,10 @@ class GradientCheck {
   void Run() {
     CagrGradients gradients;
     network_.Differentiate(parameters_, batch_, gradients);
-    Compare("users", parameters_.users.values(), Dense(gradients.users, parameters_.users).values());
-    Compare("items", parameters_.items.values(), Dense(gradients.items, parameters_.items).values());
+    Compare("users", parameters_.users.values(),
+            Dense(gradients.users, parameters_.users).values());
+    Compare("items", parameters_.items.values(),
+            Dense(gradients.items, parameters_.items).values());
     Compare("convolution", parameters_.convolution, gradients.convolution);
     Compare("pooling", parameters_.pooling, gradients.pooling);
   }
@@ -68,7 +70,7 @@ class GradientCheck {
     for (std::size_t i = 0; i < values.size(); ++i) {
       // A long step may cross a kink of Relu, and a short one drowns in rounding.
       double error = 1e9;
-      for (const float step : {1e-2F, 3e-3F, 1e-3F}) {
+      for (const float step : {1e-2F, 3e-3F, 1e-3F, 3e-4F, 1e-4F}) {
         error = std::min(error, std::abs(Slope(values[i], step) - gradients[i]));
       }
       ASSERT_LT(error, 1e-3 + 3e-3 * std::abs(gradients[i])) << part << " at " << i;

@@ -66,7 +66,9 @@ std::vector<float> ValuesOf(const Matrix& matrix) {
 TEST(Attend, FollowsEquationsSevenToTen) {
   const AttendedGroup group = Attend(WavyAttention(/*residual=*/false), Waves(3, 4, 200));
   EXPECT_THAT(group.weights, AreNear({0.41100, 0.29602, 0.29298}));
-  EXPECT_THAT(ValuesOf(group.members), AreNear({-0.34177, 0.21581, 0.53207, 0.39825, -0.63779, 0.37609, 0.82802, 0.70721, -0.70368, 0.37263, 0.86110, 0.76605}));
+  EXPECT_THAT(ValuesOf(group.members),
+              AreNear({-0.34177, 0.21581, 0.53207, 0.39825, -0.63779, 0.37609, 0.82802, 0.70721,
+                       -0.70368, 0.37263, 0.86110, 0.76605}));
 }
 
 TEST(Convolution, FollowsAlgorithmOneAndFusesTheViews) {
@@ -80,13 +82,14 @@ TEST(Convolution, FollowsAlgorithmOneAndFusesTheViews) {
   }
   const Convolution::Pass pass =
       convolution.Forward(parameters.values(), {Waves(2, 3, 100), Waves(3, 3, 200)}, fields);
-  EXPECT_THAT(ValuesOf(pass.users), AreNear({0.89058, 0.44309, 0.00000, 0.58659, 0.77133, 0.24692}));
+  EXPECT_THAT(ValuesOf(pass.users),
+              AreNear({0.89058, 0.44309, 0.00000, 0.58659, 0.77133, 0.24692}));
 }
 
 TEST(Attend, StartsAsThePlainAverage) {
   Random random(1);
-  const Attention fresh = {8, 2, true,
-                           AttentionPooling({.dimensions = 8, .heads = 2}).InitialParameters(random)};
+  const Attention fresh = {
+      8, 2, true, AttentionPooling({.dimensions = 8, .heads = 2}).InitialParameters(random)};
   const Matrix members = Waves(4, 8, 0);
   const AttendedGroup group = Attend(fresh, members);
   EXPECT_THAT(group.weights, Each(FloatNear(0.25F, 1e-6F)));
@@ -105,8 +108,8 @@ double LossOfOneChoice(CagrLoss loss) {
   std::ranges::copy(std::array{1.0F, 2.0F}, chooser.values().begin());
   Matrix items(3, 3);
   std::ranges::copy(std::array<float, 9>{1, 0, 0.5, 1, -1, 0, 0, 1, 0}, items.values().begin());
-  CagrBatch batch{.shared_negatives = {{ItemIndex{1}, 1, std::log(0.5F)},
-                                       {ItemIndex{2}, 1, std::log(0.25F)}}};
+  CagrBatch batch{
+      .shared_negatives = {{ItemIndex{1}, 1, std::log(0.5F)}, {ItemIndex{2}, 1, std::log(0.25F)}}};
   batch.positives.Add({ItemIndex{0}, 1, std::log(0.25F)});
   batch.positives.Close();
   for (const DrawnItem& negative : batch.shared_negatives) batch.own_negatives.Add(negative);

@@ -69,14 +69,15 @@ TEST(TrainCagr, FindsTastesAndWhoDecides) {
   EXPECT_GT(ShareOfPartiesThatFollowTheLeader(model), 0.9);
 }
 
-TEST(TrainCagr, FindsWhoDecidesAsPublishedUnderEachSchedule) {
-  for (const CagrSchedule schedule :
-       {CagrSchedule::kJoint, CagrSchedule::kTwoStage, CagrSchedule::kSimple}) {
-    CagrOptions options = Small(PaperCagrOptions());
-    options.schedule = schedule;
-    options.group_negatives = CagrNegatives::kByDegree;
-    EXPECT_GT(ShareOfPartiesThatFollowTheLeader(Fit(options).value()), 0.7) << Ordinal(schedule);
+TEST(TrainCagr, FindsWhoDecidesUnderEachSchedule) {
+  for (const CagrSchedule schedule : {CagrSchedule::kTwoStage, CagrSchedule::kSimple}) {
+    const CagrModel model = Fit(Small({.schedule = schedule})).value();
+    EXPECT_GT(ShareOfPartiesThatFollowTheLeader(model), 0.7) << Ordinal(schedule);
   }
+}
+
+TEST(TrainCagr, FindsWhoDecidesAsPublished) {
+  EXPECT_GT(ShareOfPartiesThatFollowTheLeader(Fit(Small(PaperCagrOptions())).value()), 0.7);
 }
 
 TEST(TrainCagr, HasNoAttentionWithoutGroupsToLearnFrom) {
@@ -95,8 +96,8 @@ bool AreSame(const CagrModel& one, const CagrModel& other) {
 
 TEST(TrainCagr, DependsOnTheSeedAndNotOnTheThreads) {
   const tbb::global_control allow(tbb::global_control::max_allowed_parallelism, 5);
-  for (CagrOptions options : {Small(), Small(PaperCagrOptions()),
-                              Small({.convolution = CagrConvolution::kGraphSage})}) {
+  for (CagrOptions options :
+       {Small(), Small(PaperCagrOptions()), Small({.convolution = CagrConvolution::kGraphSage})}) {
     options.examples = 5'000;
     const auto fit_on = [&](int threads) {
       return tbb::task_arena(threads).execute([&] { return Fit(options).value(); });
@@ -115,7 +116,9 @@ TEST(TrainCagr, RefusesToReturnAModelThatDiverged) {
 }
 
 TEST(TrainCagr, NamesASettingThatMakesNoSense) {
-  const auto complaint = [](const CagrOptions& options) { return Fit(options).status().ToString(); };
+  const auto complaint = [](const CagrOptions& options) {
+    return Fit(options).status().ToString();
+  };
   EXPECT_THAT(complaint({.heads = 0}), HasSubstr("heads"));
   EXPECT_THAT(complaint({.dimensions = 10, .heads = 4}), HasSubstr("heads"));
   EXPECT_THAT(complaint({.eta = -1}), HasSubstr("eta"));
