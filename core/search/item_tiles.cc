@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/search/huge_pages.h"
 #include "core/search/vector_math.h"
 
 namespace potluck {
@@ -45,7 +46,7 @@ std::vector<ItemIndex> LongestFirst(std::span<const Lengths> blocks, std::size_t
 void FillBlock(const Matrix& factors, const Lengths& lengths, const ItemTiles& tiles,
                BlockTiles& block) {
   const std::size_t quads = block.quads();
-  block.codes.resize(tiles.count() * quads);
+  block.codes = OnHugePages<TileCodes>(tiles.count() * quads);
   block.steps.resize(tiles.count());
   block.lengths.resize(tiles.count());
   std::vector<std::uint8_t> codes(quads * kQuadSize, kZeroCode);

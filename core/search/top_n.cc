@@ -50,12 +50,6 @@ class DeadlineWatch {
   bool expired_ = false;
 };
 
-// Rows that are about to be scored lie far apart, so waiting for each in turn would be slow.
-void Prefetch(std::span<const float> row) {
-  constexpr std::size_t kFloatsPerCacheLine = 16;
-  for (std::size_t at = 0; at < row.size(); at += kFloatsPerCacheLine) __builtin_prefetch(&row[at]);
-}
-
 bool IsFew(std::size_t count, const ItemMatrix& items) {
   return count * kScannedPerScored < items.size();
 }

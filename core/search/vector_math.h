@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 
@@ -9,6 +10,13 @@ namespace potluck {
 
 // Cannot overflow, and gives the same bits with every compiler and instruction set.
 double Dot(std::span<const float> left, std::span<const float> right);
+
+// Asks for a row that will be needed soon, since waiting for scattered rows in turn is slow.
+[[gnu::always_inline]] inline void Prefetch(std::span<const float> row) {
+  constexpr std::size_t kFloatsPerLine = 16;
+  for (std::size_t at = 0; at < row.size(); at += kFloatsPerLine) __builtin_prefetch(&row[at]);
+  if (!row.empty()) __builtin_prefetch(&row.back());
+}
 
 bool IsZero(std::span<const float> values);
 

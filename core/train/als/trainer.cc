@@ -4,116 +4,146 @@
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_reduce.h>
 
+#include <Eigen/Cholesky>
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "core/data/eigen_view.h"
 #include "core/data/random.h"
 #include "core/model/kernels.h"
+#include "core/search/huge_pages.h"
+#include "core/train/als/row_solver.h"
 
 namespace potluck {
 namespace {
 
-constexpr int kGradientSteps = 3;
-constexpr std::size_t kRowsPerBatch = 64;
-constexpr std::size_t kRowsPerGramTask = 512;
-constexpr float kSolved = 1e-20F;  // A squared gradient below which a step would divide 0 by 0.
+constexpr std::size_t kRowsPerBatch = 64;  // They stay in the fastest cache.
+constexpr std::size_t kBatchesPerGramTask = 16;
 
-// A positive, seen from a user or from an item.
-struct Entry {
-  std::uint32_t other;
-  float extra_confidence;  // c - 1
-};
+using Entries = std::vector<std::vector<AlsEntry>>;
 
-using Side = std::vector<std::vector<Entry>>;
-
-std::span<const float> RowsOf(const Matrix& matrix, std::size_t first, std::size_t count) {
-  return matrix.values().subspan(first * matrix.columns(), count * matrix.columns());
-}
-
-// factorsᵀ × factors + penalty: the part of the normal equations that every row shares.
-Matrix SharedSystem(const Matrix& factors, float penalty) {
-  const std::size_t width = factors.columns();
-  using Rows = tbb::blocked_range<std::size_t>;
-  Matrix system = tbb::parallel_deterministic_reduce(
-      Rows(0, factors.rows(), kRowsPerGramTask), Matrix(width, width),
-      [&](const Rows& rows, Matrix sum) {
-        const MatrixRef part(RowsOf(factors, rows.begin(), rows.size()), rows.size(), width);
-        AddProduct(Transposed(part), part, sum.values());
-        return sum;
-      },
-      [](Matrix left, const Matrix& right) {
-        Accumulate(1, right.values(), left.values());
-        return left;
-      });
-  for (std::size_t column = 0; column < width; ++column) system.Row(column)[column] += penalty;
-  return system;
-}
-
-// The normal equations A x = b of a batch of rows. Solving rows side by side turns their products
-// with the shared system into one matrix product, which is several times faster.
-class Batch {
+// The factors of the users or of the items, kept as coordinates: factors = coordinates × basis.
+class Side {
  public:
-  Batch(std::span<const std::vector<Entry>> rows, const Matrix& others, const Matrix& shared)
-      : rows_(rows), others_(others), shared_(shared) {}
+  Side(std::size_t rows, std::size_t factors)
+      : rows_(rows),
+        lines_((factors + kFactorsPerLine - 1) / kFactorsPerLine),
+        coordinates_(OnHugePages<FactorLine>(rows * lines_)),
+        basis_(width(), width()) {
+    View(basis_).setIdentity();
+  }
 
-  // Takes a few conjugate-gradient steps from `solutions`, a row after another.
-  void Improve(std::span<float> solutions) const {
-    const std::size_t width = shared_.columns();
-    Matrix direction(rows_.size(), width);
-    std::ranges::copy(solutions, direction.values().begin());
-    Matrix gradient = Apply(direction, /*target=*/1);
-    direction = gradient;
-    for (int step = 0; step < kGradientSteps; ++step) {
-      const Matrix applied = Apply(direction, /*target=*/0);
-      for (std::size_t row = 0; row < rows_.size(); ++row) {
-        const float before = InnerProduct(gradient.Row(row), gradient.Row(row));
-        if (before < kSolved) continue;
-        const float length = before / InnerProduct(direction.Row(row), applied.Row(row));
-        Accumulate(-length, direction.Row(row), solutions.subspan(row * width, width));
-        Accumulate(-length, applied.Row(row), gradient.Row(row));
-        const float kept = InnerProduct(gradient.Row(row), gradient.Row(row)) / before;
-        for (float& value : direction.Row(row)) value *= kept;
-        Accumulate(1, gradient.Row(row), direction.Row(row));
+  std::size_t width() const { return lines_ * kFactorsPerLine; }
+
+  std::span<float> Rows(std::size_t first, std::size_t count) {
+    return {coordinates_[first * lines_].data(), count * width()};
+  }
+
+  // factorsᵀ × factors
+  Matrix Gram() {
+    using Range = tbb::blocked_range<std::size_t>;
+    const Matrix of_coordinates = tbb::parallel_deterministic_reduce(
+        Range(0, rows_, kBatchesPerGramTask * kRowsPerBatch), Matrix(width(), width()),
+        [&](const Range& range, Matrix sum) {
+          for (std::size_t first = range.begin(); first < range.end(); first += kRowsPerBatch) {
+            const MatrixRef batch = Batch(first, range.end());
+            AddProduct(Transposed(batch), batch, sum.values());
+          }
+          return sum;
+        },
+        [](Matrix left, const Matrix& right) {
+          Accumulate(1, right.values(), left.values());
+          return left;
+        });
+    return Product(Transposed(basis_), Product(of_coordinates, basis_));
+  }
+
+  // Moves to another basis, given with its inverse, and leaves the factors as they are.
+  void Rebase(const Matrix& basis, const Matrix& inverse) {
+    const Matrix change = Product(basis_, inverse);
+    ForEachBatch([&](std::size_t first, const MatrixRef& batch) {
+      const std::span<float> rows = Rows(first, batch.rows);
+      const std::vector<float> before(rows.begin(), rows.end());
+      std::ranges::fill(rows, 0.0F);
+      AddProduct({before, batch.rows, width()}, change, rows);
+    });
+    basis_ = basis;
+  }
+
+  // Requires the bases that SolveSide chooses.
+  void Improve(const Entries& entries, const Side& others) {
+    ForEachBatch([&](std::size_t first, const MatrixRef& batch) {
+      AlsRowSolver solver(others.coordinates_, lines_);
+      for (std::size_t row = first; row < first + batch.rows; ++row) {
+        solver.Improve(entries[row], std::span(coordinates_).subspan(row * lines_, lines_));
       }
-    }
+    });
+  }
+
+  Matrix Factors(std::size_t count) && {
+    Matrix factors(rows_, count);
+    MatrixRef unpadded(basis_);
+    unpadded.columns = count;
+    ForEachBatch([&](std::size_t first, const MatrixRef& batch) {
+      AddProduct(batch, unpadded, factors.values().subspan(first * count, batch.rows * count));
+    });
+    coordinates_ = decltype(coordinates_)();
+    return factors;
   }
 
  private:
-  // A x - target × b, for each row x of `vectors`.
-  Matrix Apply(const Matrix& vectors, float target) const {
-    Matrix result = Product(vectors, shared_);
-    for (std::size_t row = 0; row < rows_.size(); ++row) {
-      for (const auto [index, extra] : rows_[row]) {
-        const std::span<const float> other = others_.Row(index);
-        Accumulate(extra * InnerProduct(other, vectors.Row(row)) - target * (1 + extra), other,
-                   result.Row(row));
-      }
-    }
-    return result;
+  MatrixRef Batch(std::size_t first, std::size_t end) {
+    const std::size_t count = std::min(kRowsPerBatch, end - first);
+    return {Rows(first, count), count, width()};
   }
 
-  std::span<const std::vector<Entry>> rows_;
-  const Matrix& others_;
-  const Matrix& shared_;
+  template <typename Work>
+  void ForEachBatch(const Work& work) {
+    tbb::parallel_for(std::size_t{0}, rows_, kRowsPerBatch,
+                      [&](std::size_t first) { work(first, Batch(first, rows_)); });
+  }
+
+  std::size_t rows_;
+  std::size_t lines_;
+  std::vector<FactorLine> coordinates_;
+  Matrix basis_;
 };
 
-void SolveSide(const Side& side, const Matrix& others, float penalty, Matrix& factors) {
-  const Matrix shared = SharedSystem(others, penalty);
-  const std::size_t width = factors.columns();
-  tbb::parallel_for(std::size_t{0}, side.size(), kRowsPerBatch, [&](std::size_t first) {
-    const std::size_t size = std::min(kRowsPerBatch, side.size() - first);
-    Batch(std::span(side).subspan(first, size), others, shared)
-        .Improve(factors.values().subspan(first * width, size * width));
-  });
+Matrix ToMatrix(const Eigen::MatrixXd& square) {
+  const auto width = static_cast<std::size_t>(square.rows());
+  Matrix matrix(width, width);
+  View(matrix) = square.cast<float>();
+  return matrix;
+}
+
+// Every row's equations share the others' Gram matrix plus the penalty, L Lᵀ. In the bases Lᵀ and
+// L⁻¹ that part is the identity. So a step costs only the row's own entries, which stay in the
+// cache from step to step, and fewer steps are needed.
+void SolveSide(const Entries& entries, Side& others, float penalty, Side& own) {
+  const Matrix gram = others.Gram();
+  Eigen::MatrixXd shared = View(gram).cast<double>();
+  shared.diagonal().array() += penalty;
+  const Eigen::LLT<Eigen::MatrixXd> cholesky(shared);
+  const Eigen::MatrixXd lower = cholesky.matrixL();
+  const Eigen::MatrixXd inverse =
+      cholesky.matrixL().solve(Eigen::MatrixXd::Identity(shared.rows(), shared.cols()));
+  others.Rebase(ToMatrix(lower.transpose()), ToMatrix(inverse.transpose()));
+  own.Rebase(ToMatrix(inverse), ToMatrix(lower));
+  own.Improve(entries, others);
 }
 
 }  // namespace
 
 AlsModel TrainAls(std::span<const std::vector<Like>> likes, std::size_t items,
                   const AlsOptions& options, const ProgressSink& progress) {
-  Side by_user(likes.size());
-  Side by_item(items);
+  if (likes.empty() || items == 0 || options.factors == 0) {
+    return {Matrix(likes.size(), options.factors), Matrix(items, options.factors)};
+  }
+  Entries by_user(likes.size());
+  Entries by_item(items);
   for (std::uint32_t user = 0; user < likes.size(); ++user) {
+    by_user[user].reserve(likes[user].size());
     for (const Like& like : likes[user]) {
       const float extra = options.confidence * std::log1p(like.visits);
       by_user[user].push_back({static_cast<std::uint32_t>(like.item), extra});
@@ -121,19 +151,22 @@ AlsModel TrainAls(std::span<const std::vector<Like>> likes, std::size_t items,
     }
   }
 
-  AlsModel model{Matrix(likes.size(), options.factors), Matrix(items, options.factors)};
+  Side user_side(likes.size(), options.factors);
+  Side item_side(items, options.factors);
   Random random(options.seed);
   for (std::size_t item = 0; item < items; ++item) {
     if (by_item[item].empty()) continue;
-    for (float& value : model.items.Row(item))
+    for (float& value : item_side.Rows(item, 1).first(options.factors)) {
       value = 0.1F * static_cast<float>(random.Uniform() - 0.5);
+    }
   }
   for (std::size_t iteration = 1; iteration <= options.iterations; ++iteration) {
-    SolveSide(by_user, model.items, options.penalty, model.users);
-    SolveSide(by_item, model.users, options.penalty, model.items);
+    SolveSide(by_user, item_side, options.penalty, user_side);
+    SolveSide(by_item, user_side, options.penalty, item_side);
     progress("ALS", static_cast<double>(iteration) / static_cast<double>(options.iterations));
   }
-  return model;
+  return {std::move(user_side).Factors(options.factors),
+          std::move(item_side).Factors(options.factors)};
 }
 
 }  // namespace potluck

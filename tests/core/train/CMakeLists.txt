@@ -1,2 +1,3 @@
+add_subdirectory(als)
 add_subdirectory(cagr)
 add_subdirectory(timesvd)

@@ -1,0 +1,1 @@
+potluck_test(als_test SOURCES trainer_test.cc LIBRARIES hwy::hwy potluck_als TBB::tbb)
