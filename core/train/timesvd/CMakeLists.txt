@@ -3,5 +3,4 @@ add_library(potluck_timesvd
   parameters.cc
   rating_table.cc
   trainer.cc)
-target_link_libraries(potluck_timesvd PUBLIC potluck_model)
-# Lets `#pragma omp simd` vectorise the loops over factors; it brings in no threads or runtime.
+target_link_libraries(potluck_timesvd PUBLIC potluck_model PRIVATE potluck_numerics)

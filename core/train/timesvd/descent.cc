@@ -1,12 +1,20 @@
 #include "core/train/timesvd/descent.h"
 
+#include <Eigen/Core>
 #include <cmath>
 #include <cstddef>
 #include <span>
 #include <vector>
 
+#include "core/search/vector_math.h"
+
 namespace potluck {
 namespace {
+
+constexpr int kLanes = 8;
+using Lanes = Eigen::Array<float, kLanes, 1>;
+
+constexpr std::size_t kFetchedAhead = 6;  // Ratings.
 
 // A Step at the current pace.
 class Update {
@@ -14,7 +22,10 @@ class Update {
   Update(Step step, float pace) : rate_(step.rate * pace), kept_(1 - rate_ * step.penalty) {}
 
   // `pull` is the error times the slope of the prediction along `term`.
-  void operator()(float& term, float pull) const { term = kept_ * term + rate_ * pull; }
+  template <typename Term, typename Pull>
+  void operator()(Term&& term, const Pull& pull) const {
+    term = kept_ * term + rate_ * pull;
+  }
 
   // What the penalty alone leaves of a term after so many steps.
   float KeptAfter(std::size_t steps) const { return std::pow(kept_, static_cast<float>(steps)); }
@@ -23,6 +34,19 @@ class Update {
   float rate_;
   float kept_;
 };
+
+// Calls `work(chunk)` until all `width` factors are covered, where `chunk(vector)` is a view of as
+// many of them as fit a register, or of one of the rest.
+template <typename Work>
+void ForEachChunk(std::size_t width, const Work& work) {
+  std::size_t at = 0;
+  for (; at + kLanes <= width; at += kLanes) {
+    work([at](float* vector) { return Eigen::Map<Lanes>(vector + at); });
+  }
+  for (; at < width; ++at) {
+    work([at](float* vector) { return Eigen::Map<Eigen::Array<float, 1, 1>>(vector + at); });
+  }
+}
 
 class UserDescent {
  public:
@@ -37,52 +61,67 @@ class UserDescent {
         implicit_(ImplicitFactors(parameters, own_)),
         taste_(implicit_.size()) {}
 
-  void Run() {
+  [[gnu::flatten]] void Run() {
     const std::vector<float> implicit_before = implicit_;
-    for (const PreparedRating& rating : own_.ratings) {
-      if (rating.day == PreparedRating::kUndated) {
-        Learn</*kDated=*/false>(rating);
+    const std::span<const PreparedRating> ratings = own_.ratings;
+    for (std::size_t at = 0; at < ratings.size(); ++at) {
+      if (at + kFetchedAhead < ratings.size()) Fetch(ratings[at + kFetchedAhead]);
+      if (ratings[at].day == PreparedRating::kUndated) {
+        Learn</*kDated=*/false>(ratings[at]);
       } else {
-        Learn</*kDated=*/true>(rating);
+        Learn</*kDated=*/true>(ratings[at]);
       }
     }
     if (parameters_.implicit.rows() > 0) ShareOutImplicit(implicit_before);
   }
 
  private:
+  // Each step waits for the one before it, so none should also wait for memory.
+  void Fetch(const PreparedRating& rating) const {
+    Prefetch(parameters_.item_factors.Row(Ordinal(rating.item)));
+    __builtin_prefetch(parameters_.bin_biases.Row(Ordinal(rating.item)).data() + rating.bin);
+  }
+
   template <bool kDated>
   void Learn(const PreparedRating& rating) {
     const std::size_t width = taste_.size();
     float* const item = parameters_.item_factors.Row(Ordinal(rating.item)).data();
+    float* const user = terms_.factors.data();
+    float* const implicit = implicit_.data();
+    float* const taste = taste_.data();
+    float* const user_drift = terms_.factor_drift.data();
     float* const today = kDated ? terms_.day_factors.data() + rating.day * width : nullptr;
     const float drift = rating.drift;
 
-    float match = 0;
-#pragma omp simd reduction(+ : match)
-    for (std::size_t factor = 0; factor < width; ++factor) {
-      float taste = terms_.factors[factor] + implicit_[factor];
-      if constexpr (kDated) taste += terms_.factor_drift[factor] * drift + today[factor];
-      taste_[factor] = taste;
-      match += taste * item[factor];
-    }
-    const float error = LearnBiases<kDated>(rating, rating.value - match);
-
-    const Update item_step = At(steps_.item_factors);
-    const Update user_step = At(steps_.user_factors);
-    const Update drift_step = At(steps_.factor_drift);
-    const Update day_step = At(steps_.day_factors);
-    const Update implicit_step = implicit_step_;
-#pragma omp simd
-    for (std::size_t factor = 0; factor < width; ++factor) {
-      const float pull = error * item[factor];
-      item_step(item[factor], error * taste_[factor]);
-      user_step(terms_.factors[factor], pull);
-      implicit_step(implicit_[factor], pull);
-      if constexpr (kDated) {
-        drift_step(terms_.factor_drift[factor], pull * drift);
-        day_step(today[factor], pull);
+    Lanes match = Lanes::Zero();
+    float rest = 0;
+    ForEachChunk(width, [&](const auto& chunk) {
+      auto sum = (chunk(user) + chunk(implicit)).eval();
+      if constexpr (kDated) sum += chunk(user_drift) * drift + chunk(today);
+      chunk(taste) = sum;
+      if constexpr (decltype(sum)::SizeAtCompileTime == kLanes) {
+        match += sum * chunk(item);
+      } else {
+        rest += (sum * chunk(item)).value();
       }
-    }
+    });
+    const float error = LearnBiases<kDated>(rating, rating.value - rest - match.sum());
+
+    const Update item_step = item_step_;
+    const Update user_step = user_step_;
+    const Update implicit_step = implicit_step_;
+    const Update drift_step = drift_step_;
+    const Update day_step = day_step_;
+    ForEachChunk(width, [&](const auto& chunk) {
+      const auto pull = (error * chunk(item)).eval();
+      item_step(chunk(item), error * chunk(taste));
+      user_step(chunk(user), pull);
+      implicit_step(chunk(implicit), pull);
+      if constexpr (kDated) {
+        drift_step(chunk(user_drift), pull * drift);
+        day_step(chunk(today), pull);
+      }
+    });
   }
 
   // Takes what the factors leave unexplained, and returns the error of the whole prediction.
@@ -95,12 +134,12 @@ class UserDescent {
     if constexpr (kDated) bias += terms_.bias_drift * rating.drift + terms_.day_biases[rating.day];
 
     const float error = residual - bias;
-    At(steps_.user_bias)(terms_.bias, error);
-    At(steps_.item_bias)(item_bias, error);
-    if (!bins.empty()) At(steps_.bin_bias)(bins[rating.bin], error);
+    user_bias_step_(terms_.bias, error);
+    item_bias_step_(item_bias, error);
+    if (!bins.empty()) bin_bias_step_(bins[rating.bin], error);
     if constexpr (kDated) {
-      At(steps_.bias_drift)(terms_.bias_drift, error * rating.drift);
-      At(steps_.day_bias)(terms_.day_biases[rating.day], error);
+      bias_drift_step_(terms_.bias_drift, error * rating.drift);
+      day_bias_step_(terms_.day_biases[rating.day], error);
     }
     return error;
   }
@@ -115,21 +154,27 @@ class UserDescent {
       added[factor] = share * (implicit_[factor] - kept * before[factor]);
     }
     for (const PreparedRating& rating : own_.ratings) {
-      const std::span<float> implicit = parameters_.implicit.Row(Ordinal(rating.item));
-#pragma omp simd
-      for (std::size_t factor = 0; factor < added.size(); ++factor) {
-        implicit[factor] = kept * implicit[factor] + added[factor];
-      }
+      float* const implicit = parameters_.implicit.Row(Ordinal(rating.item)).data();
+      ForEachChunk(added.size(), [&](const auto& chunk) {
+        chunk(implicit) = kept * chunk(implicit) + chunk(added.data());
+      });
     }
   }
 
-  Update At(Step step) const { return {step, pace_}; }
-
   const UserRatings& own_;
-  const TimeSvdSteps steps_;
+  const TimeSvdSteps& steps_;
   const float pace_;
   SvdParameters& parameters_;
   RatingTerms& terms_;
+  const Update user_bias_step_{steps_.user_bias, pace_};
+  const Update item_bias_step_{steps_.item_bias, pace_};
+  const Update bin_bias_step_{steps_.bin_bias, pace_};
+  const Update bias_drift_step_{steps_.bias_drift, pace_};
+  const Update day_bias_step_{steps_.day_bias, pace_};
+  const Update item_step_{steps_.item_factors, pace_};
+  const Update user_step_{steps_.user_factors, pace_};
+  const Update drift_step_{steps_.factor_drift, pace_};
+  const Update day_step_{steps_.day_factors, pace_};
   const Update implicit_step_;
   std::vector<float> implicit_;  // |R(u)|^-½ Σ y_j
   std::vector<float> taste_;     // All that multiplies q_i in the current rating.

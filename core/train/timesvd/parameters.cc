@@ -3,6 +3,8 @@
 #include <cmath>
 #include <span>
 
+#include "core/model/kernels.h"
+
 namespace potluck {
 namespace {
 
@@ -69,9 +71,7 @@ std::vector<float> ImplicitFactors(const SvdParameters& parameters, const UserRa
   std::vector<float> sum(parameters.item_factors.columns());
   if (parameters.implicit.rows() == 0) return sum;
   for (const PreparedRating& rating : user.ratings) {
-    const std::span<const float> implicit = parameters.implicit.Row(Ordinal(rating.item));
-#pragma omp simd
-    for (std::size_t factor = 0; factor < sum.size(); ++factor) sum[factor] += implicit[factor];
+    Accumulate(1, parameters.implicit.Row(Ordinal(rating.item)), sum);
   }
   Scale(sum, 1 / std::sqrt(static_cast<float>(user.ratings.size())));
   return sum;
