@@ -7,6 +7,7 @@ add_executable(potluck
   evaluate_protocol.cc
   evaluation_page.cc
   evaluation_tables.cc
+  groups.cc
   main.cc
   print_json.cc
   progress_printer.cc
@@ -15,8 +16,10 @@ add_executable(potluck
   recommend_table.cc
   sample.cc
   serve.cc
+  study_dma.cc
   table_flags.cc
   threads.cc
+  time_svd_flags.cc
   train.cc
   train_flags.cc
   train_summary.cc)
@@ -26,6 +29,7 @@ target_link_libraries(potluck PRIVATE
   potluck_check_report
   potluck_client
   potluck_data
+  potluck_dma_study
   potluck_engine
   potluck_models
   potluck_server

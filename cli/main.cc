@@ -6,6 +6,9 @@ int main(int argc, char** argv) {
     potluck::AddEvaluate(program);
     potluck::AddCheck(program);
     potluck::AddSample(program);
+    potluck::AddGroups(program);
+    potluck::AddStudyDma(program.Subcommand("study", "Rerun a paper's experiments",
+                                            "potluck study dma ml-latest-small"));
     potluck::AddServe(program);
     potluck::AddRecommend(program);
   });

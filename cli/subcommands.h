@@ -8,9 +8,11 @@ namespace potluck {
 
 void AddCheck(Command program);
 void AddEvaluate(Command program);
+void AddGroups(Command program);
 void AddRecommend(Command program);
 void AddSample(Command program);
 void AddServe(Command program);
+void AddStudyDma(Command study);
 void AddTrain(Command program);
 
 }  // namespace potluck

@@ -14,11 +14,13 @@ void AddTrainFlags(Command& command, TrainFlags& flags) {
       .InRange(-1e9, 1e9)
       .Named("RATING");
   AddCagrFlags(command, flags.cagr);
+  AddTimeSvdFlags(command, flags.time_svd);
 }
 
 absl::StatusOr<TrainOptions> TrainOptionsFrom(const TrainFlags& flags) {
   TrainOptions options{.seed = flags.seed, .liked_from = flags.liked_from};
   POTLUCK_ASSIGN_OR_RETURN(options.parts.cagr, CagrOptionsFrom(flags.cagr));
+  options.parts.time_svd = TimeSvdOptionsFrom(flags.time_svd);
   return options;
 }
 

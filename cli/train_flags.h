@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "cli/cagr_flags.h"
 #include "cli/command.h"
+#include "cli/time_svd_flags.h"
 #include "core/train/trainer.h"
 
 namespace potluck {
@@ -17,6 +18,7 @@ struct TrainFlags {
   std::size_t threads = 1;
   std::optional<float> liked_from;
   CagrFlags cagr;
+  TimeSvdFlags time_svd;
 };
 
 void AddTrainFlags(Command& command, TrainFlags& flags);
