@@ -28,6 +28,8 @@ struct TrainArguments {
   std::string store;
   std::string aggregation;
   std::string seen_policy;
+  std::string label;
+  std::size_t keep = PruneOptions().keep;
   bool force = false;
   bool json = false;
 };
@@ -72,7 +74,33 @@ absl::StatusOr<TrainingOutcome> TrainFor(const ModelStore& store, const TrainArg
   return Train(std::move(data), options, ProgressPrinter(), active ? &*active : nullptr);
 }
 
+// Returns whether the version is now the active one.
+absl::StatusOr<bool> PromoteAloud(const ModelStore& store, std::uint64_t version) {
+  POTLUCK_ASSIGN_OR_RETURN(const Activation activation, store.Promote(version));
+  if (activation == Activation::kHeld) {
+    std::cerr << "note: a rollback holds the active version; `potluck models release` ends that\n";
+  } else if (activation == Activation::kOvertaken) {
+    std::cerr << "note: another run has activated a newer version\n";
+  }
+  return activation == Activation::kDone;
+}
+
+absl::Status LabelAloud(const ModelStore& store, const std::string& label,
+                        const cli::TrainResult& result) {
+  POTLUCK_RETURN_IF_ERROR(store.Label(label, result.version()));
+  std::cerr << "note: requests for the model " << label << " get version " << result.version()
+            << '\n';
+  for (const std::string& objection : result.objections()) {
+    std::cerr << "note: labelled although " << objection << '\n';
+  }
+  return absl::OkStatus();
+}
+
 absl::Status RunTrain(const TrainArguments& arguments) {
+  const bool labelled = !arguments.label.empty();
+  if (const absl::Status fault = CheckLabel(arguments.label); labelled && !fault.ok()) {
+    return WrongCall(absl::StrCat("--", fault.message()));
+  }
   const auto threads = LimitThreads(arguments.training.threads);
   const ModelStore store(arguments.store);
   POTLUCK_ASSIGN_OR_RETURN(const TrainingOutcome outcome, TrainFor(store, arguments));
@@ -81,15 +109,23 @@ absl::Status RunTrain(const TrainArguments& arguments) {
   POTLUCK_ASSIGN_OR_RETURN(const std::uint64_t version,
                            store.Publish(outcome.model, outcome.members));
   result.set_version(version);
-  result.set_activated(outcome.objections.empty() || arguments.force);
-  if (result.activated()) POTLUCK_RETURN_IF_ERROR(store.Activate(version));
+  const bool accepted = outcome.objections.empty() || arguments.force;
+  if (labelled) {
+    POTLUCK_RETURN_IF_ERROR(LabelAloud(store, arguments.label, result));
+  } else if (accepted) {
+    POTLUCK_ASSIGN_OR_RETURN(const bool activated, PromoteAloud(store, version));
+    result.set_activated(activated);
+  }
+  if (const auto pruned = store.Prune({.keep = arguments.keep}); !pruned.ok()) {
+    std::cerr << "note: old versions were not pruned: " << pruned.status().message() << '\n';
+  }
 
   if (arguments.json) {
     POTLUCK_RETURN_IF_ERROR(PrintJson(result));
   } else {
     std::cout << SummaryOf(result);
   }
-  if (result.activated()) return absl::OkStatus();
+  if (accepted || labelled) return absl::OkStatus();
   return NotActivated(absl::StrCat("version ", version, " was stored but not activated: ",
                                    absl::StrJoin(outcome.objections, ", and "),
                                    "; --force activates such a version"));
@@ -113,6 +149,12 @@ void AddTrain(Command program) {
               "The default seen policy (default: the active version's, or auto)")
       .OneOf(NamesOrAuto<v1::SeenPolicy>());
   command.Flag("--force", arguments.force, "Activate the version even if it seems worse");
+  command.Option("--label", arguments.label, "Give the version this label instead of activating it")
+      .Excludes("--force")
+      .Named("NAME");
+  command.Option("--keep", arguments.keep, "How many of the newest versions pruning spares")
+      .InRange(1, 1e6)
+      .Named("N");
   command.Flag("--json", arguments.json, "Print the result as JSON");
   AddTableFlags(command, arguments.tables);
   AddTrainFlags(command, arguments.training);

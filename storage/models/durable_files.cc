@@ -83,13 +83,14 @@ absl::Status ReplaceFile(const fs::path& file, const std::string& contents) {
   return Rename(replacement, file);
 }
 
-absl::StatusOr<std::optional<std::string>> ReadFirstLine(const fs::path& file) {
+absl::StatusOr<std::optional<std::string>> ReadSmallFile(const fs::path& file) {
   std::ifstream stream(file);
   if (!stream && errno == ENOENT) return std::nullopt;
   if (!stream) return Cannot("read", file);
-  std::string line;
-  std::getline(stream, line);
-  return line;
+  std::string text(std::size_t{64} << 10, '\0');
+  if (stream.read(text.data(), std::ssize(text)).bad()) return Cannot("read", file);
+  text.resize(stream.gcount());
+  return text;
 }
 
 absl::StatusOr<std::vector<std::string>> NamesIn(const fs::path& folder) {

@@ -40,8 +40,8 @@ absl::Status Rename(const std::filesystem::path& from, const std::filesystem::pa
 // Readers see the old contents or the new. Writers of one file must take turns.
 absl::Status ReplaceFile(const std::filesystem::path& file, const std::string& contents);
 
-// Empty if there is no such file.
-absl::StatusOr<std::optional<std::string>> ReadFirstLine(const std::filesystem::path& file);
+// Up to 64 KiB of a file; empty if there is no such file.
+absl::StatusOr<std::optional<std::string>> ReadSmallFile(const std::filesystem::path& file);
 
 absl::StatusOr<std::vector<std::string>> NamesIn(const std::filesystem::path& folder);
 

@@ -25,22 +25,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kActiveFile = "ACTIVE";
-constexpr const char* kLastNumberFile = "LAST";
 constexpr const char* kDraftPrefix = ".draft-";
-
-std::string FolderName(std::uint64_t version) { return absl::StrFormat("%06d", version); }
 
 absl::Status Prefixed(const std::string& context, const absl::Status& failure) {
   return {failure.code(), absl::StrCat(context, ": ", failure.message())};
-}
-
-absl::StatusOr<std::optional<std::uint64_t>> ReadNumber(const fs::path& file) {
-  POTLUCK_ASSIGN_OR_RETURN(const std::optional<std::string> line, ReadFirstLine(file));
-  if (!line) return std::nullopt;
-  std::uint64_t number = 0;
-  if (absl::SimpleAtoi(*line, &number)) return number;
-  return absl::DataLossError(absl::StrCat(file.string(), " does not hold a version number"));
 }
 
 // A version being written. The lock tells other trainers that its writer is alive.
@@ -69,23 +57,6 @@ absl::StatusOr<Draft> StartDraft(const fs::path& models) {
   return Draft{.folder = std::move(folder), .lock = std::move(lock)};
 }
 
-// Renames a finished draft to the next number. LAST remembers numbers whose folders are gone, and
-// the folders those that were copied in from elsewhere.
-absl::StatusOr<std::uint64_t> NumberDraft(const fs::path& models, const fs::path& draft) {
-  POTLUCK_ASSIGN_OR_RETURN(const FolderLock store_lock, FolderLock::Wait(models));
-  POTLUCK_ASSIGN_OR_RETURN(const auto last, ReadNumber(models / kLastNumberFile));
-  POTLUCK_ASSIGN_OR_RETURN(const std::vector<std::string> names, NamesIn(models));
-  std::uint64_t version = last.value_or(0) + 1;
-  for (const std::string& name : names) {
-    if (std::uint64_t taken = 0; absl::SimpleAtoi(name, &taken)) {
-      version = std::max(version, taken + 1);
-    }
-  }
-  POTLUCK_RETURN_IF_ERROR(ReplaceFile(models / kLastNumberFile, FolderName(version) + "\n"));
-  POTLUCK_RETURN_IF_ERROR(Rename(draft, models / FolderName(version)));
-  return version;
-}
-
 absl::Status WriteVersion(const fs::path& folder, const Model& model, const MemberTable& members) {
   POTLUCK_ASSIGN_OR_RETURN(const auto writer, RecordWriter::Create(folder));
   POTLUCK_RETURN_IF_ERROR(WriteModel(model, *writer));
@@ -105,7 +76,10 @@ absl::StatusOr<ModelVersion> ReadVersion(const fs::path& folder, std::uint64_t v
 
 }  // namespace
 
-ModelStore::ModelStore(const fs::path& root) : root_(root), models_(root / "models") {}
+ModelStore::ModelStore(const fs::path& root)
+    : root_(root), models_(root / "models"), marks_(models_) {}
+
+fs::path ModelStore::FolderOf(std::uint64_t version) const { return models_ / FolderName(version); }
 
 absl::Status ModelStore::CheckWritable() const {
   std::error_code ignored;
@@ -118,7 +92,7 @@ absl::Status ModelStore::CheckWritable() const {
     return absl::ErrnoToStatus(errno, absl::StrCat("cannot write to the store ", root_.string()));
   }
   fs::remove(probe, ignored);
-  return ReadNumber(models_ / kLastNumberFile).status();
+  return marks_.ReadLast().status();
 }
 
 absl::StatusOr<std::uint64_t> ModelStore::Publish(const Model& model,
@@ -134,32 +108,105 @@ absl::StatusOr<std::uint64_t> ModelStore::Publish(const Model& model,
   };
   fault = WriteVersion(draft.folder, model, members);
   if (!fault.ok()) return Prefixed("the model was not stored", fault);
-  POTLUCK_ASSIGN_OR_RETURN(const std::uint64_t version, NumberDraft(models_, draft.folder));
+  POTLUCK_ASSIGN_OR_RETURN(const std::uint64_t version, NumberDraft(draft.folder));
   std::move(discard).Cancel();
   return version;
 }
 
-absl::Status ModelStore::Activate(std::uint64_t version) const {
-  const fs::path folder = models_ / FolderName(version);
-  if (const auto reader = RecordReader::Open(folder); !reader.ok()) {
-    return Prefixed("cannot activate " + folder.string(), reader.status());
+// LAST remembers numbers whose folders are gone, and the folders those that were copied in.
+absl::StatusOr<std::uint64_t> ModelStore::NumberDraft(const fs::path& draft) const {
+  POTLUCK_ASSIGN_OR_RETURN(const FolderLock lock, FolderLock::Wait(models_));
+  POTLUCK_ASSIGN_OR_RETURN(const std::uint64_t last, marks_.ReadLast());
+  POTLUCK_ASSIGN_OR_RETURN(const std::vector<std::uint64_t> taken, List());
+  const std::uint64_t version = std::max(last, taken.empty() ? 0 : taken.back()) + 1;
+  POTLUCK_RETURN_IF_ERROR(marks_.WriteLast(version));
+  POTLUCK_RETURN_IF_ERROR(Rename(draft, FolderOf(version)));
+  return version;
+}
+
+// As a draft, a half-deleted version is seen by nobody and swept up by the next trainer.
+absl::Status ModelStore::Remove(std::uint64_t version) const {
+  POTLUCK_ASSIGN_OR_RETURN(const std::uint64_t last, marks_.ReadLast());
+  if (last < version) POTLUCK_RETURN_IF_ERROR(marks_.WriteLast(version));
+  const fs::path draft = models_ / absl::StrCat(kDraftPrefix, "of-", version);
+  std::error_code ignored;
+  fs::remove_all(draft, ignored);
+  POTLUCK_RETURN_IF_ERROR(Rename(FolderOf(version), draft));
+  fs::remove_all(draft, ignored);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<FolderLock> ModelStore::VerifyAndLock(std::uint64_t version,
+                                                     const char* purpose) const {
+  const fs::path folder = FolderOf(version);
+  const std::string context = absl::StrCat("cannot ", purpose, " ", folder.string());
+  const absl::Status fault = ReadVersion(folder, version).status();
+  if (!fault.ok()) return Prefixed(context, fault);
+  POTLUCK_ASSIGN_OR_RETURN(FolderLock lock, FolderLock::Wait(models_));
+  std::error_code ignored;
+  if (!fs::exists(folder, ignored)) return absl::NotFoundError(context + ": it was just pruned");
+  return lock;
+}
+
+absl::StatusOr<std::vector<std::uint64_t>> ModelStore::List() const {
+  const absl::StatusOr<std::vector<std::string>> names = NamesIn(models_);
+  std::vector<std::uint64_t> versions;
+  if (absl::IsNotFound(names.status())) return versions;
+  POTLUCK_RETURN_IF_ERROR(names.status());
+  for (const std::string& name : *names) {
+    std::uint64_t version = 0;
+    if (absl::SimpleAtoi(name, &version) && name == FolderName(version))
+      versions.push_back(version);
   }
-  POTLUCK_ASSIGN_OR_RETURN(const FolderLock store_lock, FolderLock::Wait(models_));
-  return ReplaceFile(models_ / kActiveFile, FolderName(version) + "\n");
+  std::ranges::sort(versions);
+  return versions;
+}
+
+absl::StatusOr<VersionSummary> ModelStore::Summarise(std::uint64_t version) const {
+  const fs::path folder = FolderOf(version);
+  POTLUCK_ASSIGN_OR_RETURN(const store::Manifest manifest, RecordReader::ReadManifest(folder));
+  POTLUCK_ASSIGN_OR_RETURN(const std::vector<std::string> names, NamesIn(folder));
+  VersionSummary summary{.creation_time = manifest.creation_time(), .report = manifest.report()};
+  for (const std::string& name : names) {
+    std::error_code error;
+    const std::uint64_t bytes = fs::file_size(folder / name, error);
+    if (!error) summary.size_bytes += bytes;
+  }
+  return summary;
+}
+
+std::string ModelStore::Fingerprint(std::uint64_t version) const {
+  const fs::path folder = FolderOf(version);
+  std::vector<std::string> names = NamesIn(folder).value_or(std::vector<std::string>());
+  std::ranges::sort(names);
+  std::string fingerprint;
+  for (const std::string& name : names) {
+    std::error_code ignored;
+    absl::StrAppend(&fingerprint, name, " ", fs::file_size(folder / name, ignored), " ",
+                    fs::last_write_time(folder / name, ignored).time_since_epoch().count(), "\n");
+  }
+  return fingerprint;
 }
 
 absl::StatusOr<std::optional<std::uint64_t>> ModelStore::ActiveVersion() const {
-  return ReadNumber(models_ / kActiveFile);
+  POTLUCK_ASSIGN_OR_RETURN(const ActiveMark active, marks_.ReadActive());
+  return active.version;
 }
 
 absl::StatusOr<ModelVersion> ModelStore::Open(std::uint64_t version) const {
-  const fs::path folder = models_ / FolderName(version);
+  const fs::path folder = FolderOf(version);
   absl::StatusOr<ModelVersion> opened = ReadVersion(folder, version);
   if (!opened.ok()) return Prefixed("cannot open " + folder.string(), opened.status());
   return opened;
 }
 
-absl::StatusOr<ModelVersion> ModelStore::OpenActive() const {
+absl::StatusOr<ModelVersion> ModelStore::OpenActive(const std::string& label) const {
+  if (!label.empty()) {
+    POTLUCK_RETURN_IF_ERROR(CheckLabel(label));
+    POTLUCK_ASSIGN_OR_RETURN(const Labels labels, marks_.ReadLabels());
+    if (const auto found = labels.find(label); found != labels.end()) return Open(found->second);
+    return absl::NotFoundError(absl::StrCat(root_.string(), " has no version labelled ", label));
+  }
   POTLUCK_ASSIGN_OR_RETURN(const std::optional<std::uint64_t> version, ActiveVersion());
   if (version) return Open(*version);
   return absl::NotFoundError(absl::StrFormat(

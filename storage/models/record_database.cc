@@ -110,22 +110,33 @@ RecordReader::~RecordReader() = default;
 
 absl::StatusOr<std::unique_ptr<RecordReader>> RecordReader::Open(
     const std::filesystem::path& folder) {
-  if (access(folder.c_str(), R_OK) != 0) return absl::ErrnoToStatus(errno, "no readable version");
-  rocksdb::DB* opened = nullptr;
-  POTLUCK_RETURN_IF_ERROR(Read(rocksdb::DB::OpenForReadOnly(DatabaseOptions(), folder, &opened)));
   std::unique_ptr<RecordReader> reader(new RecordReader());
-  reader->database_.reset(opened);
+  POTLUCK_RETURN_IF_ERROR(reader->OpenManifest(folder));
   POTLUCK_RETURN_IF_ERROR(reader->Verify());
   return reader;
 }
 
-absl::Status RecordReader::Verify() {
+absl::StatusOr<store::Manifest> RecordReader::ReadManifest(const std::filesystem::path& folder) {
+  RecordReader reader;
+  POTLUCK_RETURN_IF_ERROR(reader.OpenManifest(folder));
+  return reader.manifest_;
+}
+
+absl::Status RecordReader::OpenManifest(const std::filesystem::path& folder) {
+  if (access(folder.c_str(), R_OK) != 0) return absl::ErrnoToStatus(errno, "no readable version");
+  rocksdb::DB* opened = nullptr;
+  POTLUCK_RETURN_IF_ERROR(Read(rocksdb::DB::OpenForReadOnly(DatabaseOptions(), folder, &opened)));
+  database_.reset(opened);
   POTLUCK_RETURN_IF_ERROR(Get(kManifestKey, manifest_));
   if (manifest_.format() > kStoreFormat) {
     return absl::FailedPreconditionError(absl::StrCat("the version has format ", manifest_.format(),
                                                       ", and this release reads up to ",
                                                       kStoreFormat, "; upgrade Potluck"));
   }
+  return absl::OkStatus();
+}
+
+absl::Status RecordReader::Verify() {
   std::uint64_t checksum = 0;
   const std::unique_ptr<rocksdb::Iterator> record(database_->NewIterator(rocksdb::ReadOptions()));
   for (record->SeekToFirst(); record->Valid(); record->Next()) {

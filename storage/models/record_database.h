@@ -53,6 +53,9 @@ class RecordReader {
   static absl::StatusOr<std::unique_ptr<RecordReader>> Open(const std::filesystem::path& folder);
   ~RecordReader();
 
+  // Like Open, but looks at no other record.
+  static absl::StatusOr<store::Manifest> ReadManifest(const std::filesystem::path& folder);
+
   const store::Manifest& manifest() const { return manifest_; }
 
   // The size of all values together, which bounds what a record can truthfully claim.
@@ -67,6 +70,7 @@ class RecordReader {
 
  private:
   RecordReader();
+  absl::Status OpenManifest(const std::filesystem::path& folder);
   absl::Status Verify();
 
   std::unique_ptr<rocksdb::DB> database_;
