@@ -41,3 +41,5 @@ potluck_proto_library(potluck_records PROTOS potluck/store/records.proto)
 target_link_libraries(potluck_records PUBLIC potluck_messages)
 
 potluck_proto_library(potluck_check_report PROTOS potluck/cli/check.proto)
+
+potluck_proto_library(potluck_page_token PROTOS potluck/store/page_token.proto)

@@ -1,17 +1,17 @@
-#include "core/engine/recommend.h"
+#include "core/engine/page.h"
 
 #include <cstddef>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "core/data/status.h"
 #include "core/engine/explain.h"
-#include "core/engine/plan.h"
-#include "core/engine/rank.h"
 
 namespace potluck {
 namespace {
 
+using Request = v1::RecommendForGroupRequest;
 using Response = v1::RecommendForGroupResponse;
 
 Response Describe(const Model& model, const Plan& plan) {
@@ -35,10 +35,22 @@ Response Describe(const Model& model, const Plan& plan) {
 
 }  // namespace
 
-absl::StatusOr<Response> Recommend(const Model& model, const MemberSource& members,
-                                   const v1::RecommendForGroupRequest& request, Deadline deadline) {
-  POTLUCK_ASSIGN_OR_RETURN(const Plan plan, MakePlan(model, members, request));
-  POTLUCK_ASSIGN_OR_RETURN(const std::vector<ScoredItem> list, Rank(model, plan, deadline));
+absl::StatusOr<PagePlan> PlanPage(const Model& model, const MemberSource& members,
+                                  const Request& request) {
+  PagePlan page;
+  POTLUCK_ASSIGN_OR_RETURN(page.earlier, ReadEarlierPages(model, request));
+  std::optional<Request> pinned;
+  if (page.earlier.time != kNoTime) {
+    pinned.emplace(request).mutable_time()->set_seconds(page.earlier.time);
+  }
+  POTLUCK_ASSIGN_OR_RETURN(page.plan, MakePlan(model, members, pinned ? *pinned : request));
+  for (const ItemIndex item : page.earlier.shown) page.plan.allowed.Remove(item);
+  return page;
+}
+
+Response WritePage(const Model& model, const Request& request, PagePlan page,
+                   std::span<const ScoredItem> list) {
+  const Plan& plan = page.plan;
   std::vector<v1::Explanation> explanations;
   if (request.explain()) explanations = Explain(model, plan, list);
 
@@ -49,6 +61,12 @@ absl::StatusOr<Response> Recommend(const Model& model, const MemberSource& membe
     item.set_score(list[place].score);
     item.set_title(model.catalogue.details(list[place].item).title);
     if (request.explain()) *item.mutable_explanation() = std::move(explanations[place]);
+  }
+  if (plan.allowed.Count() > list.size()) {
+    page.earlier.time = plan.group.time;
+    page.earlier.shown.reserve(page.earlier.shown.size() + list.size());
+    for (const ScoredItem& entry : list) page.earlier.shown.push_back(entry.item);
+    response.set_next_page_token(TokenAfter(model, request, std::move(page.earlier)));
   }
   return response;
 }
