@@ -7,7 +7,10 @@ add_library(potluck_server
   metrics.cc
   recommender_service.cc
   request_parsing.cc
-  server.cc)
+  served_models.cc
+  server.cc
+  version_loader.cc
+  version_metrics.cc)
 target_link_libraries(potluck_server
   PUBLIC potluck_models
   PRIVATE
