@@ -62,7 +62,8 @@ void ForEachFlag(const Visit& visit) {
   word("--cagr-loss", &F::loss, &O::loss, {"softmax", "sigmoid"}, "The loss");
   word("--cagr-group-negatives", &F::group_negatives, &O::group_negatives,
        {"degree", "group-aware"}, "How the sigmoid loss draws a group's negatives");
-  word("--cagr-optimiser", &F::optimiser, &O::optimiser, {"adam", "sgd"}, "The optimiser");
+  word("--cagr-optimiser", &F::optimiser, &O::optimiser, {"adaptive", "sgd"},
+       "Adagrad for embeddings and Adam for the networks, or plain SGD");
   word("--cagr-residual", &F::residual, &O::residual, {"off", "on"},
        "Gated paths around the convolution and the attention");
   word("--cagr-item-bias", &F::item_bias, &O::item_bias, {"off", "on"}, "A bias for each item");

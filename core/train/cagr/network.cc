@@ -14,7 +14,7 @@
 namespace potluck {
 namespace {
 
-constexpr float kInitialSpread = 0.03F;
+constexpr float kInitialSpread = 0.02F;
 
 // The sum Σ λ × in-group vector backwards, and on through the pooling to the members' vectors.
 Matrix PoolingBackward(const GroupMembers& members, const GroupPooling::Pass& pass,

@@ -42,33 +42,25 @@ std::vector<RowGradients*> AllLists(std::span<CagrGradients> batches,
   return lists;
 }
 
-const float* SumIntoFirst(std::span<CagrGradients> batches,
-                          std::vector<float> CagrGradients::* network) {
+std::span<const float> SumIntoFirst(std::span<CagrGradients> batches,
+                                    std::vector<float> CagrGradients::* network) {
   for (CagrGradients& batch : batches.subspan(1)) {
     Accumulate(1, batch.*network, batches.front().*network);
   }
-  return (batches.front().*network).data();
+  return batches.front().*network;
 }
 
 }  // namespace
 
 Optimiser::Optimiser(const CagrOptions& options, CagrParameters& parameters)
     : options_(options),
-      users_(MakeTable(parameters.users.values(), parameters.users.columns())),
-      items_(MakeTable(parameters.items.values(), parameters.items.columns())),
-      convolution_(MakeTable(parameters.convolution, parameters.convolution.size())),
-      pooling_(MakeTable(parameters.pooling, parameters.pooling.size())) {}
-
-Optimiser::Table Optimiser::MakeTable(std::span<float> values, std::size_t width) const {
-  const bool adam = options_.optimiser == CagrOptimiser::kAdam;
-  return {.values = values,
-          .width = width,
-          .moments = std::vector<float>(adam ? 2 * values.size() : 0),
-          .sums = std::vector<float*>(values.empty() ? 0 : values.size() / width)};
-}
+      users_(parameters.users),
+      items_(parameters.items),
+      convolution_(parameters.convolution),
+      pooling_(parameters.pooling) {}
 
 void Optimiser::Step(std::span<CagrGradients> batches, float pace) {
-  if (options_.optimiser == CagrOptimiser::kAdam) pace *= AdamCorrection(++steps_);
+  ++steps_;
   const std::vector user_lists = AllLists(batches, &CagrGradients::users);
   const std::vector item_lists = AllLists(batches, &CagrGradients::items);
 
@@ -81,18 +73,19 @@ void Optimiser::Step(std::span<CagrGradients> batches, float pace) {
     UpdateRows(items_, item_lists, part, parts, pace * options_.embedding_rate);
     const float rate = pace * options_.network_rate;
     if (part == 0) {
-      UpdateRow(convolution_, 0, SumIntoFirst(batches, &CagrGradients::convolution), rate);
+      UpdateNetwork(convolution_, SumIntoFirst(batches, &CagrGradients::convolution), rate);
     }
     if (part == parts - 1) {
-      UpdateRow(pooling_, 0, SumIntoFirst(batches, &CagrGradients::pooling), rate);
+      UpdateNetwork(pooling_, SumIntoFirst(batches, &CagrGradients::pooling), rate);
     }
   });
 }
 
 // Requires `parts` to be a power of two.
-void Optimiser::UpdateRows(Table& table, std::span<RowGradients* const> lists, std::size_t part,
-                           std::size_t parts, float rate) const {
+void Optimiser::UpdateRows(Embeddings& table, std::span<RowGradients* const> lists,
+                           std::size_t part, std::size_t parts, float rate) const {
   constexpr std::size_t kRun = 32;  // Adjacent rows share cache lines, so they share a part.
+  const std::size_t width = table.values.columns();
   std::vector<std::size_t> touched;
   for (RowGradients* list : lists) {
     for (std::size_t i = 0; i < list->rows.size(); ++i) {
@@ -102,28 +95,36 @@ void Optimiser::UpdateRows(Table& table, std::span<RowGradients* const> lists, s
         table.sums[row] = list->values.Row(i).data();
         touched.push_back(row);
       } else {
-        Accumulate(1, list->values.Row(i), {table.sums[row], table.width});
+        Accumulate(1, list->values.Row(i), {table.sums[row], width});
       }
     }
   }
   for (std::size_t i = 0; i < touched.size(); ++i) {
     if (i + kRowsAhead < touched.size()) {
-      Prefetch(table.ValuesOf(touched[i + kRowsAhead]));
-      Prefetch(table.MomentsOf(touched[i + kRowsAhead]));
+      const std::size_t ahead = touched[i + kRowsAhead];
+      Prefetch(table.values.Row(ahead));
+      Prefetch({table.sums[ahead], width});
+      Prefetch({&table.squares[ahead], 1});
     }
-    UpdateRow(table, touched[i], std::exchange(table.sums[touched[i]], nullptr), rate);
+    const std::size_t row = touched[i];
+    const std::span<const float> gradient(std::exchange(table.sums[row], nullptr), width);
+    float scale = rate;
+    if (options_.optimiser == CagrOptimiser::kAdaptive) {
+      table.squares[row] += InnerProduct(gradient, gradient) / static_cast<float>(width);
+      scale /= std::sqrt(table.squares[row] + 1e-12F);
+    }
+    Accumulate(-scale, gradient, table.values.Row(row));
   }
 }
 
-void Optimiser::UpdateRow(Table& table, std::size_t row, const float* gradients, float rate) const {
-  const std::size_t width = table.width;
-  const std::span values = table.ValuesOf(row);
+void Optimiser::UpdateNetwork(Network& network, std::span<const float> gradients,
+                              float rate) const {
   if (options_.optimiser == CagrOptimiser::kSgd) {
-    Accumulate(-rate, {gradients, width}, values);
+    Accumulate(-rate, gradients, network.values);
     return;
   }
-  float* moments = table.MomentsOf(row).data();
-  AdamUpdate(width, gradients, rate, moments, moments + width, values.data());
+  AdamUpdate(gradients.size(), gradients.data(), rate * AdamCorrection(steps_),
+             network.first.data(), network.second.data(), network.values.data());
 }
 
 }  // namespace potluck

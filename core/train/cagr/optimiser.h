@@ -1,4 +1,4 @@
-// Moves the parameters against their gradients, by Adam (Kingma and Ba 2015) or by plain SGD.
+// Moves the parameters against their gradients.
 
 #pragma once
 
@@ -11,8 +11,10 @@
 
 namespace potluck {
 
-// Embedding rows without a gradient are left alone, moments included, so a step costs the same
-// whatever the size of the tables.
+// Plain SGD or, when adaptive, Adam (Kingma and Ba 2015) for the networks and Adagrad (Duchi et al.
+// 2011) for the embeddings. Adagrad keeps one sum for a whole row: a step waits mostly on memory,
+// and Adam's moments would triple it. Rows without a gradient are left alone, so a step costs the
+// same whatever the size of the tables.
 class Optimiser {
  public:
   // Keeps both references.
@@ -23,29 +25,32 @@ class Optimiser {
   void Step(std::span<CagrGradients> batches, float pace);
 
  private:
-  // Some parameters, seen as rows.
-  struct Table {
-    std::span<float> values;
-    std::size_t width = 0;
-    std::vector<float> moments;  // For each row, Adam's first moments and then its second.
-    std::vector<float*> sums;    // For each row, where this step's gradient gathers; else null.
+  struct Embeddings {
+    explicit Embeddings(Matrix& table) : values(table), squares(table.rows()), sums(table.rows()) {}
 
-    std::span<float> ValuesOf(std::size_t row) const { return values.subspan(row * width, width); }
-    std::span<float> MomentsOf(std::size_t row) {
-      return moments.empty() ? std::span<float>() : std::span(&moments[2 * row * width], 2 * width);
-    }
+    Matrix& values;
+    std::vector<float> squares;  // For each row, its mean squared gradients added up.
+    std::vector<float*> sums;    // For each row, where this step's gradient gathers; else null.
   };
 
-  Table MakeTable(std::span<float> values, std::size_t width) const;
-  void UpdateRows(Table& table, std::span<RowGradients* const> lists, std::size_t part,
+  struct Network {
+    explicit Network(std::span<float> weights)
+        : values(weights), first(weights.size()), second(weights.size()) {}
+
+    std::span<float> values;
+    std::vector<float> first;  // Adam's moments.
+    std::vector<float> second;
+  };
+
+  void UpdateRows(Embeddings& table, std::span<RowGradients* const> lists, std::size_t part,
                   std::size_t parts, float rate) const;
-  void UpdateRow(Table& table, std::size_t row, const float* gradients, float rate) const;
+  void UpdateNetwork(Network& network, std::span<const float> gradients, float rate) const;
 
   const CagrOptions& options_;
-  Table users_;
-  Table items_;
-  Table convolution_;
-  Table pooling_;
+  Embeddings users_;
+  Embeddings items_;
+  Network convolution_;
+  Network pooling_;
   std::size_t steps_ = 0;
 };
 

@@ -33,7 +33,7 @@ enum class CagrLoss {
 // How the sigmoid loss draws a group's negatives (section 4.1).
 enum class CagrNegatives { kByDegree, kGroupAware };
 
-enum class CagrOptimiser { kAdam, kSgd };
+enum class CagrOptimiser { kAdaptive, kSgd };
 
 struct CagrOptions {
   std::uint64_t seed = 1;
@@ -56,11 +56,11 @@ struct CagrOptions {
   std::size_t negatives = 256;
   CagrNegatives group_negatives = CagrNegatives::kByDegree;
   double gamma = 1;      // The smoothing of group-aware negatives.
-  float penalty = 0.08;  // On the squared lengths of an example's vector and of its items'.
+  float penalty = 0.06;  // On the squared lengths of an example's vector and of its items'.
 
-  // The descent. Both rates start higher for larger steps, and fall in a straight line to 0.
-  CagrOptimiser optimiser = CagrOptimiser::kAdam;
-  float embedding_rate = 0.01;
+  // The descent. Over a run both rates rise from 0 and fall back; larger steps go higher.
+  CagrOptimiser optimiser = CagrOptimiser::kAdaptive;
+  float embedding_rate = 0.16;
   float network_rate = 0.0003;
   std::size_t batch_size = 128;         // Examples. A step takes more batches on more data.
   std::optional<std::size_t> examples;  // The paper's N. Unset: to suit the size of the data.

@@ -8,6 +8,7 @@ namespace potluck {
 namespace {
 
 constexpr std::size_t kFewestBatches = 2;
+constexpr float kRisingShare = 0.25F;
 
 // Batches are what threads share out. Larger data can afford more of them in a step, except under
 // SGD, whose move grows with the number of gradients summed.
@@ -26,7 +27,7 @@ double GroupShare(const CagrOptions& options, double user_edges, double group_ed
 
 // Large data needs fewer passes, as what is shared between users is learned early.
 std::size_t SuitableExamples(double edges) {
-  return static_cast<std::size_t>(std::max(120 * std::pow(edges, 0.75), 20'000.0));
+  return static_cast<std::size_t>(std::max(80 * std::pow(edges, 0.75), 20'000.0));
 }
 
 }  // namespace
@@ -47,11 +48,14 @@ CagrPlan::CagrPlan(const CagrOptions& options, std::size_t user_edges, std::size
   }
 }
 
-// A larger step has a surer gradient and comes less often, so it starts at a higher pace.
+// A larger step has a surer gradient and comes less often, so it takes a higher pace. The slow
+// start matters to Adagrad, whose first move of a row has full length whatever the gradient.
 float CagrPlan::Pace(std::size_t step, std::size_t stage_length) const {
   const float peak =
       std::min(std::sqrt(static_cast<float>(batches_per_step_) / kFewestBatches), 3.0F);
-  return peak * static_cast<float>(stage_length - step) / static_cast<float>(stage_length);
+  const auto length = static_cast<float>(stage_length);
+  const float rise = std::min(static_cast<float>(step + 1) / (kRisingShare * length), 1.0F);
+  return peak * rise * static_cast<float>(stage_length - step) / length;
 }
 
 StepPlan CagrPlan::At(std::size_t step) const {

@@ -146,7 +146,7 @@ HeldOut VisitsToClub(std::size_t shift) {
 }
 
 TEST(TrainCagr, StopsOnlyWhenHeldOutEventsSufferAndCanRepeatTheStop) {
-  CagrOptions options = Small({.embedding_rate = 0.001});
+  CagrOptions options = Small({.embedding_rate = 0.02});
   const Dataset tables = PlantClubs(/*outings=*/0);
   const std::size_t planned = Fit(options, tables)->steps;
   EXPECT_EQ(Fit(options, tables, VisitsToClub(0))->steps, planned);
