@@ -16,6 +16,7 @@ add_executable(potluck
   recommend_table.cc
   sample.cc
   serve.cc
+  server_flags.cc
   study_dma.cc
   table_flags.cc
   threads.cc

@@ -1,6 +1,5 @@
 #include "core/engine/recommend.h"
 
-#include <chrono>
 #include <iostream>
 #include <string>
 
@@ -8,9 +7,10 @@
 #include "cli/print_json.h"
 #include "cli/recommend_flags.h"
 #include "cli/recommend_table.h"
+#include "cli/server_flags.h"
 #include "cli/subcommands.h"
-#include "client/client.h"
 #include "core/data/status.h"
+#include "storage/events/live_version.h"
 #include "storage/models/model_store.h"
 
 namespace potluck {
@@ -20,22 +20,20 @@ using Reply = v1::RecommendForGroupResponse;
 
 struct RecommendArguments {
   RecommendFlags request;
-  std::string server = kDefaultServerAddress;
+  ServerFlags server;
   std::string store;
-  double timeout_seconds = std::chrono::duration<double>(ClientOptions().timeout).count();
   bool json = false;
 };
 
 absl::StatusOr<Reply> Ask(const RecommendArguments& arguments,
                           const v1::RecommendForGroupRequest& request) {
   if (!arguments.store.empty()) {
-    POTLUCK_ASSIGN_OR_RETURN(const ModelVersion active, ModelStore(arguments.store).OpenActive());
+    POTLUCK_ASSIGN_OR_RETURN(
+        const ModelVersion active,
+        UnderOverrides(arguments.store, ModelStore(arguments.store).OpenActive()));
     return Recommend(active.model, *active.members, request);
   }
-  const auto timeout = std::chrono::ceil<std::chrono::milliseconds>(
-      std::chrono::duration<double>(arguments.timeout_seconds));
-  absl::StatusOr<Reply> reply =
-      Client(arguments.server, {.timeout = timeout}).RecommendForGroup(request);
+  absl::StatusOr<Reply> reply = ClientFor(arguments.server).RecommendForGroup(request);
   if (!absl::IsUnavailable(reply.status())) return reply;
   return absl::UnavailableError(absl::StrCat(
       reply.status().message(), "\nStart `potluck serve`, or pass --store DIR to do without."));
@@ -59,13 +57,10 @@ void AddRecommend(Command program) {
   Command command = program.Subcommand("recommend", "List the best items for a group",
                                        "potluck recommend ana ben cho -n 5 --explain");
   RecommendArguments& arguments = command.Runs(PrintList);
-  command.Option("--server", arguments.server, "The server to ask").Named("HOST:PORT");
+  AddServerFlags(command, arguments.server);
   command.Option("--store", arguments.store, "Answer from this store, without a server")
       .Excludes("--server")
       .Named("DIR");
-  command.Option("--timeout", arguments.timeout_seconds, "How long to wait for the server")
-      .InRange(0.001, 86'400)
-      .Named("SECONDS");
   command.Flag("--json", arguments.json, "Print the reply as JSON");
   AddRecommendFlags(command, arguments.request);
 }

@@ -19,6 +19,8 @@ namespace {
 
 struct ServeArguments {
   std::string store;
+  std::string events;
+  bool read_only = false;
   std::string listen = kDefaultServerAddress;
   std::string http = "127.0.0.1:9464";
   int threads = tbb::info::default_concurrency();
@@ -41,7 +43,11 @@ sigset_t BlockStopSignals() {
 }
 
 absl::Status Serve(const ServeArguments& arguments) {
-  ServerOptions options{.threads = arguments.threads};
+  ServerOptions options{
+      .store = arguments.store, .events = arguments.events, .threads = arguments.threads};
+  if (options.events.empty() && !arguments.read_only) {
+    options.events = DefaultEventsFolder(options.store);
+  }
   POTLUCK_ASSIGN_OR_RETURN(options.grpc, AddressFlag("--listen", arguments.listen));
   POTLUCK_ASSIGN_OR_RETURN(options.http, AddressFlag("--http", arguments.http));
   const sigset_t stop_signals = BlockStopSignals();
@@ -73,9 +79,13 @@ void AddServe(Command program) {
   command.Option("--store", arguments.store, "The folder that `potluck train` wrote")
       .Required()
       .Named("DIR");
+  command.Option("--events", arguments.events, "Where live events are kept (default: STORE/events)")
+      .Named("DIR");
+  command.Flag("--read-only", arguments.read_only, "Write nothing, and do without live events")
+      .Excludes("--events");
   command.Option("--listen", arguments.listen, "The gRPC address; port 0 picks a free one")
       .Named("HOST:PORT");
-  command.Option("--http", arguments.http, "The address of /metrics and /healthz")
+  command.Option("--http", arguments.http, "The address of /metrics, /healthz and /readyz")
       .Named("HOST:PORT");
   command.Option("--threads", arguments.threads, "How many lists are computed at once")
       .InRange(1, 1024)

@@ -1,44 +1,20 @@
 #include "client/client.h"
 
-#include <grpcpp/create_channel.h>
-#include <grpcpp/security/credentials.h>
+#include <grpcpp/client_context.h>
+#include <grpcpp/impl/client_unary_call.h>
+#include <grpcpp/impl/codegen/proto_utils.h>
+#include <grpcpp/impl/rpc_method.h>
 
-#include <limits>
+#include <map>
 
 #include "absl/strings/str_cat.h"
-#include "potluck/v1/recommender.grpc.pb.h"
+#include "client/channel.h"
+#include "proto/methods.h"
 
 namespace potluck {
 namespace {
 
-constexpr const char* kServiceConfig = R"({
-  "loadBalancingConfig": [{"round_robin": {}}],
-  "methodConfig": [{
-    "name": [{"service": "potluck.v1.Recommender", "method": "RecommendForGroup"}],
-    "retryPolicy": {
-      "maxAttempts": 5,
-      "initialBackoff": "0.1s",
-      "maxBackoff": "1s",
-      "backoffMultiplier": 2,
-      "retryableStatusCodes": ["UNAVAILABLE"]
-    }
-  }]
-})";
-
-std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address, bool retry) {
-  constexpr int kUnlimited = std::numeric_limits<int>::max();
-  grpc::ChannelArguments arguments;
-  arguments.SetServiceConfigJSON(kServiceConfig);
-  arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, retry ? 1 : 0);
-  arguments.SetInt(GRPC_ARG_PER_RPC_RETRY_BUFFER_SIZE, kUnlimited);
-  arguments.SetMaxReceiveMessageSize(kUnlimited);
-  // gRPC's own pauses, from one second to two minutes, would outlast the retries.
-  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
-  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
-  // A proxy set for downloads should not be sent member ids, and cannot reach our loopback.
-  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
-}
+namespace protobuf = google::protobuf;
 
 absl::Status ToStatus(const grpc::Status& failure, const std::string& address) {
   const auto code = static_cast<absl::StatusCode>(failure.error_code());
@@ -48,30 +24,48 @@ absl::Status ToStatus(const grpc::Status& failure, const std::string& address) {
   return {code, absl::StrCat("no answer from ", address, ": ", failure.error_message())};
 }
 
+// What a generated stub holds for each of its methods.
+struct BoundMethod {
+  BoundMethod(const ApiMethod& method, const std::shared_ptr<grpc::Channel>& channel)
+      : reply_type(method.output_type()),
+        path(PathOf(method)),
+        rpc(path.c_str(), grpc::internal::RpcMethod::NORMAL_RPC, channel) {}
+
+  const protobuf::Descriptor* reply_type;
+  std::string path;
+  grpc::internal::RpcMethod rpc;
+};
+
 }  // namespace
 
 struct Client::Connection {
-  Connection(const std::string& target, const ClientOptions& options)
-      : address(target), timeout(options.timeout), stub(OpenChannel(target, options.retry)) {}
-
   std::string address;
-  std::chrono::milliseconds timeout;
-  v1::Recommender::Stub stub;
+  ClientOptions options;
+  std::shared_ptr<grpc::Channel> channel = OpenChannel(address, options);
+  std::map<const protobuf::Descriptor*, BoundMethod> methods;  // By the request's type.
 };
 
 Client::Client(const std::string& address, const ClientOptions& options)
-    : connection_(std::make_shared<Connection>(address, options)) {}
+    : connection_(std::make_shared<Connection>(Connection{address, options})) {
+  for (const ApiMethod* method : ApiMethods()) {
+    connection_->methods.try_emplace(method->input_type(), *method, connection_->channel);
+  }
+}
 
-absl::StatusOr<v1::RecommendForGroupResponse> Client::RecommendForGroup(
-    const v1::RecommendForGroupRequest& request) const {
+absl::Status Client::Exchange(const protobuf::Message& request, protobuf::Message& reply) const {
+  const auto method = connection_->methods.find(request.GetDescriptor());
+  if (method == connection_->methods.end() || method->second.reply_type != reply.GetDescriptor()) {
+    return absl::InvalidArgumentError(absl::StrCat("no method takes a ", request.GetTypeName(),
+                                                   " and returns a ", reply.GetTypeName()));
+  }
   grpc::ClientContext context;
   context.set_deadline(
       gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC),
-                   gpr_time_from_millis(connection_->timeout.count(), GPR_TIMESPAN)));
-  v1::RecommendForGroupResponse response;
-  const grpc::Status status = connection_->stub.RecommendForGroup(&context, request, &response);
-  if (!status.ok()) return ToStatus(status, connection_->address);
-  return response;
+                   gpr_time_from_millis(connection_->options.timeout.count(), GPR_TIMESPAN)));
+  const grpc::Status status =
+      grpc::internal::BlockingUnaryCall<protobuf::MessageLite, protobuf::MessageLite>(
+          connection_->channel.get(), method->second.rpc, &context, request, &reply);
+  return status.ok() ? absl::OkStatus() : ToStatus(status, connection_->address);
 }
 
 }  // namespace potluck

@@ -18,7 +18,7 @@ struct ClientOptions {
   // The time allowed for one call, retries included.
   std::chrono::milliseconds timeout = std::chrono::seconds(10);
   // Whether to try up to four more times, over about 1.5 seconds, while the server is UNAVAILABLE.
-  // Only calls without side effects are ever repeated.
+  // Every call is safe to repeat; a repeated event may be reported as a duplicate.
   bool retry = true;
 };
 
@@ -30,9 +30,38 @@ class Client {
   explicit Client(const std::string& address = kDefaultServerAddress,
                   const ClientOptions& options = {});
 
-  // Fails with the server's status, or with UNAVAILABLE or DEADLINE_EXCEEDED naming the address.
+  // Calls the method, of either service, that takes `request`. Fails with the server's status, or
+  // with UNAVAILABLE or DEADLINE_EXCEEDED naming the address.
+  template <typename Response>
+  absl::StatusOr<Response> Call(const google::protobuf::Message& request) const {
+    Response response;
+    if (absl::Status failure = Exchange(request, response); !failure.ok()) return failure;
+    return response;
+  }
+
+  // Call, for a type that is known only at run time.
+  absl::Status Exchange(const google::protobuf::Message& request,
+                        google::protobuf::Message& reply) const;
+
   absl::StatusOr<v1::RecommendForGroupResponse> RecommendForGroup(
-      const v1::RecommendForGroupRequest& request) const;
+      const v1::RecommendForGroupRequest& request) const {
+    return Call<v1::RecommendForGroupResponse>(request);
+  }
+
+  absl::StatusOr<v1::BatchRecommendForGroupsResponse> BatchRecommendForGroups(
+      const v1::BatchRecommendForGroupsRequest& request) const {
+    return Call<v1::BatchRecommendForGroupsResponse>(request);
+  }
+
+  absl::StatusOr<v1::RecordEventsResponse> RecordEvents(
+      const v1::RecordEventsRequest& request) const {
+    return Call<v1::RecordEventsResponse>(request);
+  }
+
+  absl::StatusOr<v1::RetractEventsResponse> RetractEvents(
+      const v1::RetractEventsRequest& request) const {
+    return Call<v1::RetractEventsResponse>(request);
+  }
 
  private:
   struct Connection;

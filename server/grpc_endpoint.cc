@@ -6,42 +6,45 @@
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
+#include <array>
 #include <chrono>
+#include <map>
 #include <mutex>
 #include <string>
 #include <thread>
 #include <utility>
-#include <vector>
 
-#include "core/data/status.h"
-#include "potluck/v1/recommender.grpc.pb.h"
-#include "server/request_parsing.h"
+#include "server/grpc_call.h"
 
 namespace potluck {
 namespace {
 
-using RawService = v1::Recommender::WithRawMethod_RecommendForGroup<v1::Recommender::Service>;
+// How many calls of one method can arrive before a thread looks. Later ones wait inside gRPC.
+constexpr int kOpenCalls = 128;
 
-// How many calls can be taken ahead of the workers. Later ones wait inside gRPC.
-constexpr int kOpenCalls = 256;
+// These mostly wait for the disk, and the more wait together, the more share one sync.
+constexpr int kRecorders = 16;
+constexpr int kAdministrators = 4;
 
 // Also bounds how long a health watcher or a silent connection can delay the exit.
 constexpr std::chrono::seconds kShutdownGrace(3);
 
-// One call, from being awaited until its reply is sent. It is its own tag in the queue.
-struct Call {
-  grpc::ServerContext context;
-  grpc::ByteBuffer request;
-  grpc::ServerAsyncResponseWriter<grpc::ByteBuffer> writer{&context};
-  bool answered = false;
-};
-
-// The queue owns a call while an operation on it is pending, and hands it to one worker when that
-// operation ends. All workers share the queue, so a slow call holds up no other.
+// All threads share one completion queue. There is one more of them than may compute lists, so some
+// thread is always free to take a call in or turn it away.
 class QueueEndpoint final : public GrpcEndpoint {
  public:
-  QueueEndpoint(Address address, const RecommenderService& service)
-      : address_(std::move(address)), service_(service) {}
+  QueueEndpoint(const GrpcOptions& options, std::vector<Route> routes, Metrics& metrics)
+      : options_(options),
+        lanes_{Lane({.workers = options.threads,
+                     .own_threads = false,
+                     .patience = std::chrono::seconds(1)}),
+               Lane({.workers = kRecorders}), Lane({.workers = kAdministrators})} {
+    for (Route& route : routes) {
+      RawService& service = services_[route.method->service()->full_name()];
+      const int index = service.Add(*route.method);
+      doors_.push_back({std::move(route), &service, index, &metrics});
+    }
+  }
 
   ~QueueEndpoint() override {
     if (server_) {
@@ -49,10 +52,10 @@ class QueueEndpoint final : public GrpcEndpoint {
       server_->Shutdown(std::chrono::system_clock::now() + kShutdownGrace);
     }
     queue_->Shutdown();
-    Work();  // Drains the queue even if no worker was started.
+    Work();  // Drains the queue even if no thread was started.
   }
 
-  absl::Status Listen(int workers) {
+  absl::Status Listen() {
     static std::once_flag standard_services;
     std::call_once(standard_services, [] {
       grpc::EnableDefaultHealthCheckService(true);
@@ -60,76 +63,65 @@ class QueueEndpoint final : public GrpcEndpoint {
     });
     grpc::ServerBuilder builder;
     int port = 0;
-    builder.AddListeningPort(ToString(address_), grpc::InsecureServerCredentials(), &port);
+    builder.AddListeningPort(ToString(address()), grpc::InsecureServerCredentials(), &port);
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // Or two servers share one port.
     builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
-    builder.RegisterService(&raw_service_);
+    for (auto& [name, service] : services_) builder.RegisterService(&service);
     queue_ = builder.AddCompletionQueue();
     server_ = builder.BuildAndStart();
-    if (!server_) return CannotListen("gRPC", address_);
+    if (!server_) return CannotListen("gRPC", address());
 
-    address_.port = port;
-    for (int call = 0; call < kOpenCalls; ++call) AwaitCall();
-    for (int worker = 0; worker < workers; ++worker) workers_.emplace_back([this] { Work(); });
-    server_->GetHealthCheckService()->SetServingStatus(v1::Recommender::service_full_name(), true);
+    options_.address.port = port;
+    SetReady(false);
+    for (const Door& door : doors_) {
+      for (int call = 0; call < kOpenCalls; ++call) GrpcCall::Await(door, *queue_);
+    }
+    for (int thread = 0; thread <= options_.threads; ++thread) {
+      threads_.emplace_back([this] { Work(); });
+    }
     return absl::OkStatus();
   }
 
-  const Address& address() const override { return address_; }
+  const Address& address() const override { return options_.address; }
 
- private:
-  void AwaitCall() {
-    Call* call = new Call;
-    raw_service_.RequestRecommendForGroup(&call->context, &call->request, &call->writer,
-                                          queue_.get(), queue_.get(), call);
+  void SetReady(bool ready) override {
+    for (const char* service : {"", "potluck.v1.Recommender"}) {
+      server_->GetHealthCheckService()->SetServingStatus(service, ready);
+    }
   }
 
+ private:
   void Work() {
     void* tag = nullptr;
     for (bool succeeded = false; queue_->Next(&tag, &succeeded);) {
-      auto* call = static_cast<Call*>(tag);
-      if (!succeeded || call->answered) {
+      auto* call = static_cast<GrpcCall*>(tag);
+      if (!succeeded || call->answered()) {
         delete call;
         continue;
       }
+      call->NoteArrival();
       // The queue is still open: Server::Shutdown does not return while `call` is alive.
-      AwaitCall();
-      Answer(*call);
+      GrpcCall::Await(call->door(), *queue_);
+      lanes_[Ordinal(call->door().route.right)].Submit(*call);
     }
   }
 
-  void Answer(Call& call) const {
-    grpc::Slice bytes;
-    // A call without a message leaves `bytes` empty, and is refused as an empty request.
-    if (!call.request.TrySingleSlice(&bytes).ok()) call.request.DumpToSingleSlice(&bytes);
-    const auto reply = service_.RecommendForGroup(
-        {reinterpret_cast<const char*>(bytes.begin()), bytes.size()}, call.context.deadline());
-    call.answered = true;
-    if (!reply.ok()) {
-      const auto code = static_cast<grpc::StatusCode>(reply.status().code());
-      return call.writer.FinishWithError({code, std::string(reply.status().message())}, &call);
-    }
-    grpc::ByteBuffer buffer;
-    bool owned = false;
-    const grpc::Status status = grpc::SerializationTraits<v1::RecommendForGroupResponse>::Serialize(
-        *reply, &buffer, &owned);
-    call.writer.Finish(buffer, status, &call);
-  }
-
-  Address address_;
-  const RecommenderService& service_;
-  RawService raw_service_;
+  GrpcOptions options_;
+  std::map<std::string, RawService> services_;
+  std::vector<Door> doors_;
   std::unique_ptr<grpc::ServerCompletionQueue> queue_;
   std::unique_ptr<grpc::Server> server_;
-  std::vector<std::jthread> workers_;  // Last, so joined before the rest is destroyed.
+  std::array<Lane, 3> lanes_;          // By Right.
+  std::vector<std::jthread> threads_;  // Last, so joined before the rest is destroyed.
 };
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<GrpcEndpoint>> GrpcEndpoint::Start(
-    const Address& address, int workers, const RecommenderService& service) {
-  auto endpoint = std::make_unique<QueueEndpoint>(address, service);
-  POTLUCK_RETURN_IF_ERROR(endpoint->Listen(workers));
+absl::StatusOr<std::unique_ptr<GrpcEndpoint>> GrpcEndpoint::Start(const GrpcOptions& options,
+                                                                  std::vector<Route> routes,
+                                                                  Metrics& metrics) {
+  auto endpoint = std::make_unique<QueueEndpoint>(options, std::move(routes), metrics);
+  POTLUCK_RETURN_IF_ERROR(endpoint->Listen());
   return endpoint;
 }
 

@@ -1,26 +1,36 @@
-// The gRPC side of a server: the Recommender service, health checks and reflection.
+// The gRPC side of a server: the API's services, health checks and reflection.
 
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "server/address.h"
-#include "server/recommender_service.h"
+#include "server/metrics.h"
+#include "server/route.h"
 
 namespace potluck {
+
+struct GrpcOptions {
+  Address address;
+  int threads = 1;  // How many lists are computed at once.
+};
 
 // Destroying it stops taking calls, and gives those already taken a few seconds to finish.
 class GrpcEndpoint {
  public:
-  // At most `workers` recommendations are computed at once. Health checks and reflection run on
-  // other threads, and so never wait for them. `service` must outlive the endpoint.
-  static absl::StatusOr<std::unique_ptr<GrpcEndpoint>> Start(const Address& address, int workers,
-                                                             const RecommenderService& service);
+  // Health checks and reflection never wait for a worker. `metrics` must outlive the endpoint.
+  static absl::StatusOr<std::unique_ptr<GrpcEndpoint>> Start(const GrpcOptions& options,
+                                                             std::vector<Route> routes,
+                                                             Metrics& metrics);
   virtual ~GrpcEndpoint() = default;
 
   // With the port that was bound.
   virtual const Address& address() const = 0;
+
+  // What health checks say of the server and of the Recommender service; at first, not serving.
+  virtual void SetReady(bool ready) = 0;
 };
 
 }  // namespace potluck

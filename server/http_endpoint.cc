@@ -28,17 +28,22 @@ httplib::Server::HandlerResponse RefuseUnlessReading(const httplib::Request& req
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<HttpEndpoint>> HttpEndpoint::Start(const Address& address,
-                                                                  Metrics& metrics) {
+                                                                  const HttpPages& pages) {
   auto server = std::make_unique<httplib::Server>();
   server->set_socket_options(AllowQuickRestart);
   // An idle connection holds a thread, and delays the exit.
   server->set_keep_alive_max_count(1).set_keep_alive_timeout(2);
   server->set_pre_routing_handler(RefuseUnlessReading);
-  server->Get("/metrics", [&metrics](const httplib::Request&, httplib::Response& response) {
-    response.set_content(metrics.Scrape(), "text/plain; version=0.0.4; charset=utf-8");
+  server->Get("/metrics", [pages](const httplib::Request&, httplib::Response& response) {
+    response.set_content(pages.metrics(), "text/plain; version=0.0.4; charset=utf-8");
   });
   server->Get("/healthz", [](const httplib::Request&, httplib::Response& response) {
     response.set_content("ok\n", "text/plain");
+  });
+  server->Get("/readyz", [pages](const httplib::Request&, httplib::Response& response) {
+    const bool ready = pages.ready();
+    response.status = ready ? 200 : 503;
+    response.set_content(ready ? "ok\n" : "not ready\n", "text/plain");
   });
 
   Address bound = address;

@@ -1,13 +1,14 @@
-// The HTTP side of a server: /metrics and /healthz.
+// The HTTP side of a server: /metrics, /healthz and /readyz.
 
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <string>
 #include <thread>
 
 #include "absl/status/statusor.h"
 #include "server/address.h"
-#include "server/metrics.h"
 
 namespace httplib {
 class Server;
@@ -15,12 +16,17 @@ class Server;
 
 namespace potluck {
 
+// Both are called from many threads.
+struct HttpPages {
+  std::function<std::string()> metrics;
+  std::function<bool()> ready;
+};
+
 // Serves, on threads of its own, until it is destroyed.
 class HttpEndpoint {
  public:
-  // `metrics` must outlive the endpoint.
   static absl::StatusOr<std::unique_ptr<HttpEndpoint>> Start(const Address& address,
-                                                             Metrics& metrics);
+                                                             const HttpPages& pages);
   ~HttpEndpoint();
 
   // With the port that was bound.

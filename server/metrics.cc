@@ -10,6 +10,7 @@
 #include <ctime>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "core/data/ids.h"
 
 namespace potluck {
@@ -17,7 +18,6 @@ namespace {
 
 using Buckets = prometheus::Histogram::BucketBoundaries;
 
-constexpr std::array kMethodNames = {"RecommendForGroup"};  // By Method.
 constexpr std::size_t kCodeCount = Ordinal(absl::StatusCode::kUnauthenticated) + 1;
 
 Buckets SecondsBuckets() {
@@ -34,16 +34,23 @@ auto& Family(Builder builder, const char* name, const char* help, prometheus::Re
 struct MethodSeries {
   std::array<prometheus::Counter*, kCodeCount> calls{};
   prometheus::Histogram* duration = nullptr;
+  prometheus::Histogram* wait = nullptr;
 };
 
-std::vector<MethodSeries> AddMethods(prometheus::Registry& registry) {
+using SeriesByMethod = absl::flat_hash_map<const ApiMethod*, MethodSeries>;
+
+SeriesByMethod AddMethods(prometheus::Registry& registry) {
   auto& calls = Family(prometheus::BuildCounter(), "potluck_calls_total",
                        "Calls answered, by method and gRPC status code.", registry);
   auto& durations = Family(prometheus::BuildHistogram(), "potluck_call_duration_seconds",
                            "Time from a worker taking a call to its reply being ready.", registry);
-  std::vector<MethodSeries> methods;
-  for (const char* method : kMethodNames) {
-    MethodSeries& series = methods.emplace_back();
+  auto& waits = Family(prometheus::BuildHistogram(), "potluck_call_wait_seconds",
+                       "Time from a call's arrival to a worker taking it.", registry);
+  SeriesByMethod methods;
+  for (const ApiMethod* declared : ApiMethods()) {
+    const std::string& method = declared->name();
+    MethodSeries& series = methods[declared];
+    series.wait = &waits.Add({{"method", method}}, SecondsBuckets());
     series.duration = &durations.Add({{"method", method}}, SecondsBuckets());
     for (std::size_t code = 0; code < kCodeCount; ++code) {
       const std::string name = absl::StatusCodeToString(static_cast<absl::StatusCode>(code));
@@ -59,7 +66,7 @@ std::vector<MethodSeries> AddMethods(prometheus::Registry& registry) {
 // event of a series that appears with it.
 struct Metrics::Series {
   prometheus::Registry registry;
-  std::vector<MethodSeries> methods = AddMethods(registry);
+  SeriesByMethod methods = AddMethods(registry);
   prometheus::Histogram& group_size =
       Family(prometheus::BuildHistogram(), "potluck_group_size",
              "Distinct members and guests of the groups answered, known or not.", registry)
@@ -80,11 +87,13 @@ Metrics::Metrics(const ServedModel& model) : model_(model), series_(std::make_un
 
 Metrics::~Metrics() = default;
 
-void Metrics::CountCall(Method method, absl::StatusCode code,
-                        std::chrono::duration<double> duration) {
-  const MethodSeries& series = series_->methods[Ordinal(method)];
+void Metrics::CountCall(const ApiMethod& method, absl::StatusCode code,
+                        std::chrono::duration<double> waited,
+                        std::chrono::duration<double> worked) {
+  const MethodSeries& series = series_->methods.at(&method);
   series.calls[Ordinal(code)]->Increment();
-  series.duration->Observe(duration.count());
+  series.wait->Observe(waited.count());
+  series.duration->Observe(worked.count());
 }
 
 void Metrics::CountGroup(std::size_t size, std::size_t unknown) {
@@ -92,11 +101,12 @@ void Metrics::CountGroup(std::size_t size, std::size_t unknown) {
   series_->unknown_members.Increment(static_cast<double>(unknown));
 }
 
-std::string Metrics::Scrape() {
+std::string Metrics::Scrape(const std::vector<prometheus::MetricFamily>& more) {
   const ServedModel::Handle served = model_.Current();
   series_->model_version.Set(static_cast<double>(served->model.version));
   series_->model_age.Set(static_cast<double>(std::time(nullptr) - served->creation_time));
-  return prometheus::TextSerializer().Serialize(series_->registry.Collect());
+  const prometheus::TextSerializer text;
+  return text.Serialize(series_->registry.Collect()) + text.Serialize(more);
 }
 
 }  // namespace potluck

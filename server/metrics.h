@@ -2,18 +2,19 @@
 
 #pragma once
 
+#include <prometheus/metric_family.h>
+
 #include <chrono>
 #include <cstddef>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/status/status.h"
+#include "proto/methods.h"
 #include "server/served_model.h"
 
 namespace potluck {
-
-// The calls that are counted.
-enum class Method { kRecommendForGroup };
 
 // Safe to call from many threads.
 class Metrics {
@@ -22,13 +23,14 @@ class Metrics {
   explicit Metrics(const ServedModel& model);
   ~Metrics();
 
-  void CountCall(Method method, absl::StatusCode code, std::chrono::duration<double> duration);
+  void CountCall(const ApiMethod& method, absl::StatusCode code,
+                 std::chrono::duration<double> waited, std::chrono::duration<double> worked);
 
   // `size` includes the `unknown` members.
   void CountGroup(std::size_t size, std::size_t unknown);
 
-  // Every series, in Prometheus' text format.
-  std::string Scrape();
+  // Every series, and then `more`, in Prometheus' text format.
+  std::string Scrape(const std::vector<prometheus::MetricFamily>& more = {});
 
  private:
   struct Series;

@@ -3,10 +3,10 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <utility>
 
-#include "storage/models/model_store.h"
+#include "core/data/latest.h"
+#include "storage/events/live_version.h"
 
 namespace potluck {
 
@@ -16,24 +16,13 @@ class ServedModel {
  public:
   using Handle = std::shared_ptr<const ModelVersion>;
 
-  explicit ServedModel(ModelVersion version)
-      : current_(std::make_shared<const ModelVersion>(std::move(version))) {}
+  explicit ServedModel(std::shared_ptr<LiveVersion> version) : version_(std::move(version)) {}
 
-  Handle Current() const {
-    const std::lock_guard lock(mutex_);
-    return current_;
-  }
-
-  // Returns the former version, so that the caller rather than a request can be the one to free it.
-  Handle Replace(ModelVersion version) {
-    auto next = std::make_shared<const ModelVersion>(std::move(version));
-    const std::lock_guard lock(mutex_);
-    return std::exchange(current_, std::move(next));
-  }
+  Handle Current() const { return version_.Get()->Current(); }
+  void Replace(std::shared_ptr<LiveVersion> version) { version_.Set(std::move(version)); }
 
  private:
-  mutable std::mutex mutex_;
-  Handle current_;
+  Latest<LiveVersion> version_;
 };
 
 }  // namespace potluck

@@ -1,2 +1,3 @@
 add_subdirectory(tables)
 add_subdirectory(models)
+add_subdirectory(events)

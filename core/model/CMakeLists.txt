@@ -1,8 +1,10 @@
 add_library(potluck_model
   activity.cc
+  added_items.cc
   attention.cc
   catalogue_index.cc
   fold_in.cc
+  fold_in_history.cc
   group.cc
   kernels.cc
   member_table.cc

@@ -12,6 +12,8 @@ namespace {
 // Enough for a steady mean, and a bound on the work that one tag can cause.
 constexpr std::size_t kItemsPerKind = 256;
 
+}  // namespace
+
 std::vector<float> SumOfLikes(const Matrix& factors, std::span<const ItemIndex> items,
                               std::span<const std::span<const ItemIndex>> kinds) {
   std::vector<float> sum(factors.columns());
@@ -26,7 +28,6 @@ std::vector<float> SumOfLikes(const Matrix& factors, std::span<const ItemIndex> 
   return sum;
 }
 
-// A few likes say which way a taste points but not how strong it is, so it gets the usual length.
 void MapToTaste(const Model& model, Block block, std::span<const float> likes,
                 std::span<float> taste) {
   if (taste.empty()) return;
@@ -34,8 +35,6 @@ void MapToTaste(const Model& model, Block block, std::span<const float> likes,
   const Eigen::RowVectorXf direction = View(BlockOf(model, block, likes)) * View(taste_map.map);
   MutableView(taste) = taste_map.length * direction.normalized();
 }
-
-}  // namespace
 
 Member FoldIn(const Model& model, std::span<const ItemIndex> items,
               std::span<const std::span<const ItemIndex>> kinds) {

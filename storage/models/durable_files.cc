@@ -21,13 +21,6 @@ absl::Status Cannot(const char* verb, const fs::path& path, int error = errno) {
   return absl::ErrnoToStatus(error, absl::StrCat("cannot ", verb, " ", path.string()));
 }
 
-absl::Status Sync(const fs::path& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return Cannot("open", path);
-  const absl::Cleanup closer = [descriptor] { close(descriptor); };
-  return fsync(descriptor) == 0 ? absl::OkStatus() : Cannot("sync", path);
-}
-
 fs::path ParentOf(const fs::path& path) {
   return path.has_parent_path() ? path.parent_path() : ".";
 }
@@ -52,6 +45,13 @@ absl::StatusOr<FolderLock> FolderLock::Take(const fs::path& folder, int operatio
 
 FolderLock::~FolderLock() {
   if (descriptor_ >= 0) close(descriptor_);
+}
+
+absl::Status Sync(const fs::path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return Cannot("open", path);
+  const absl::Cleanup closer = [descriptor] { close(descriptor); };
+  return fsync(descriptor) == 0 ? absl::OkStatus() : Cannot("sync", path);
 }
 
 absl::Status CreateFolders(const fs::path& folder) {

@@ -29,6 +29,9 @@ class FolderLock {
   int descriptor_;
 };
 
+// Of a file or a folder.
+absl::Status Sync(const std::filesystem::path& path);
+
 // Creates whichever of `folder` and its parents are missing.
 absl::Status CreateFolders(const std::filesystem::path& folder);
 

@@ -1,7 +1,5 @@
 #include "storage/models/stored_members.h"
 
-#include <rocksdb/cache.h>
-
 #include <algorithm>
 #include <optional>
 #include <span>
@@ -11,6 +9,7 @@
 #include <vector>
 
 #include "core/data/status.h"
+#include "storage/models/lru_cache.h"
 #include "storage/models/member_records.h"
 
 namespace potluck {
@@ -25,38 +24,6 @@ std::size_t BytesIn(const Vectors&... vectors) {
   return (std::span(vectors).size_bytes() + ...);
 }
 
-std::size_t BytesOf(const Member& member) {
-  const RatingTerms& terms = member.ratings;
-  return sizeof(Member) + BytesIn(member.taste, member.history, member.similar_items,
-                                  member.friends_items, terms.factors, terms.factor_drift,
-                                  terms.days, terms.day_biases, terms.day_factors);
-}
-
-// RocksDB's sharded LRU cache, with types. An evicted member lives on while a request holds it.
-class MemberCache {
- public:
-  explicit MemberCache(std::size_t bytes) : cache_(rocksdb::NewLRUCache(bytes)) {}
-
-  SharedMember Find(std::string_view id) {
-    rocksdb::Cache::Handle* entry = cache_->Lookup(id);
-    if (entry == nullptr) return nullptr;
-    SharedMember member = *static_cast<const SharedMember*>(cache_->Value(entry));
-    cache_->Release(entry);
-    return member;
-  }
-
-  void Put(std::string_view id, const SharedMember& member) {
-    const auto erase = [](const rocksdb::Slice& /*id*/, void* value) {
-      delete static_cast<SharedMember*>(value);
-    };
-    // The cache owns the value even if it has no room for it.
-    cache_->Insert(id, new SharedMember(member), BytesOf(*member), erase).PermitUncheckedError();
-  }
-
- private:
-  std::shared_ptr<rocksdb::Cache> cache_;
-};
-
 class RecordedMembers final : public MemberSource {
  public:
   RecordedMembers(std::unique_ptr<const RecordReader> reader, const MemberShape& shape,
@@ -69,7 +36,7 @@ class RecordedMembers final : public MemberSource {
     members.reserve(ids.size());
     std::vector<std::string> missing_keys;
     for (const std::string_view id : ids) {
-      members.push_back(cache_.Find(id));
+      members.push_back(cache_.Find(id).value_or(nullptr));
       if (!members.back()) missing_keys.push_back(KeyOf(id));
     }
     if (missing_keys.empty()) return members;
@@ -81,7 +48,7 @@ class RecordedMembers final : public MemberSource {
       const std::optional<std::string>& value = *next_value++;
       if (!value) continue;
       POTLUCK_ASSIGN_OR_RETURN(members[index], Decode(*value));
-      cache_.Put(ids[index], members[index]);
+      cache_.Put(ids[index], members[index], BytesOf(*members[index]));
     }
     return members;
   }
@@ -98,10 +65,17 @@ class RecordedMembers final : public MemberSource {
 
   std::unique_ptr<const RecordReader> reader_;
   MemberShape shape_;
-  mutable MemberCache cache_;
+  mutable LruCache<SharedMember> cache_;  // An evicted member lives on while a request holds it.
 };
 
 }  // namespace
+
+std::size_t BytesOf(const Member& member) {
+  const RatingTerms& terms = member.ratings;
+  return sizeof(Member) + BytesIn(member.taste, member.history, member.similar_items,
+                                  member.friends_items, terms.factors, terms.factor_drift,
+                                  terms.days, terms.day_biases, terms.day_factors);
+}
 
 absl::Status WriteMembers(const MemberTable& members, RecordWriter& writer) {
   std::vector<UserIndex> users(members.ids().size());

@@ -14,6 +14,9 @@ namespace potluck {
 
 inline constexpr std::size_t kMemberCacheBytes = std::size_t{256} << 20;
 
+// About how much memory `member` takes.
+std::size_t BytesOf(const Member& member);
+
 absl::Status WriteMembers(const MemberTable& members, RecordWriter& writer);
 
 // Keeps the most recently used members decoded, up to about `cache_bytes`. A record that does not

@@ -61,7 +61,7 @@ class ServeTest(TrainedCase):
         replies = []
         for threads in ("1", "2"):
             stub = recommender_pb2_grpc.RecommenderStub(
-                self.channel(self.serve("--threads", threads))
+                self.channel(self.serve("--threads", threads, "--read-only"))
             )
             calls = [stub.RecommendForGroup.future(request) for request in requests]
             replies.append([call.result() for call in calls])
@@ -132,7 +132,7 @@ class ServeTest(TrainedCase):
 
     def test_refuses_to_start_wrongly(self):
         taken, free = self.serve(), "127.0.0.1:0"
-        serve = ("serve", "--store", self.store)
+        serve = ("serve", "--store", self.store, "--read-only")
         self.assert_fails(1, "in use", *serve, "--listen", taken.grpc, "--http", free)
         self.assert_fails(1, "in use", *serve, "--listen", free, "--http", taken.http)
         self.assert_fails(2, "--listen", *serve, "--listen", "50051")

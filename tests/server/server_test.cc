@@ -136,7 +136,7 @@ TEST(Server, KeepsACallOnTheVersionThatItStartedWith) {
   gate.entered.wait();
   MadeUpModel next(/*seed=*/2);
   next.model.version = 2;
-  server->model().Replace(VersionOf(std::move(next)));
+  server->Replace(VersionOf(std::move(next)));
   gate.opened.count_down();
   EXPECT_EQ(reply.get().value().model_version(), 0);
   EXPECT_EQ(AskInBackground(*server).get().value().model_version(), 2);
@@ -149,17 +149,6 @@ TEST(Server, RefusesAPortThatAnotherServerHas) {
     EXPECT_THAT(Server::Start(VersionOf(MadeUpModel()), options).status().ToString(),
                 HasSubstr("in use"));
   }
-}
-
-TEST(RecommenderService, SkipsACallWhoseDeadlineHasPassed) {
-  const ServedModel model(
-      VersionOf(MadeUpModel(), [] { return absl::InternalError("looked up"); }));
-  Metrics metrics(model);
-  const auto reply = RecommenderService(model, metrics)
-                         .RecommendForGroup(RequestForThree().SerializeAsString(), Deadline());
-  EXPECT_EQ(reply.status().code(), absl::StatusCode::kDeadlineExceeded);
-  EXPECT_THAT(metrics.Scrape(),
-              HasSubstr(R"(code="DEADLINE_EXCEEDED",method="RecommendForGroup"} 1)"));
 }
 
 }  // namespace

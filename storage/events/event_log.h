@@ -1,0 +1,95 @@
+// The RocksDB of live events: each event by its id, and again by each of its users.
+
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "potluck/store/changes.pb.h"
+#include "storage/models/durable_files.h"
+
+namespace rocksdb {
+class ColumnFamilyHandle;
+class DB;
+}  // namespace rocksdb
+
+namespace potluck {
+
+// One user's part in a stored event.
+struct StoredVisit {
+  std::string event_id;
+  store::VisitRecord record;
+};
+
+// What an event was, and what it is to be. Either may be nothing.
+struct EventUpdate {
+  std::optional<v1::LiveEvent> before;
+  std::optional<v1::LiveEvent> after;
+};
+
+// Any number of threads may read, while one writes. Users are named by DigestOf their id.
+class EventLog {
+ public:
+  // Creates the log if `folder` is missing or empty. Fails with UNAVAILABLE if another
+  // process has it open, FAILED_PRECONDITION if the folder holds something else, or DATA_LOSS.
+  static absl::StatusOr<std::unique_ptr<EventLog>> Open(const std::filesystem::path& folder);
+  ~EventLog();
+
+  absl::StatusOr<std::optional<v1::LiveEvent>> Find(std::string_view event_id) const;
+
+  // By event id. The cost depends on this user's events, and hardly on anyone else's.
+  absl::StatusOr<std::vector<StoredVisit>> VisitsOf(std::string_view digest) const;
+
+  // Changes with each write to the user's events, and now and then with someone else's. What is
+  // read after it is at least as new.
+  std::uint32_t RevisionOf(std::string_view digest) const { return RevisionFor(digest); }
+
+  absl::StatusOr<v1::ExportEventsResponse> Export(const v1::ExportEventsRequest& request) const;
+
+  // Calls `consume` with the visits of each user in turn, until it fails.
+  using UserConsumer =
+      std::function<absl::Status(std::string_view digest, std::span<const StoredVisit>)>;
+  absl::Status ForEachUser(const UserConsumer& consume) const;
+
+  // Makes all the updates or none, and returns once they are synced. A full disk is
+  // RESOURCE_EXHAUSTED; reads go on, and so do writes once there is room.
+  absl::Status Write(std::span<const EventUpdate> updates);
+
+  // Rewrites the files, so that none holds anything that was erased. Writes may go on meanwhile.
+  absl::Status Purge();
+
+  // Makes Purge and ForEachUser fail from now on, so that they do not delay an exit.
+  void Interrupt();
+
+  struct Usage {
+    std::uint64_t events = 0;  // An estimate.
+    std::uint64_t syncs = 0;   // Since the log was opened.
+    double sync_seconds = 0;
+  };
+  Usage usage() const;
+
+ private:
+  EventLog();
+  std::atomic<std::uint32_t>& RevisionFor(std::string_view digest) const;
+
+  std::optional<FolderLock> lock_;
+  std::unique_ptr<rocksdb::DB> database_;
+  std::unique_ptr<rocksdb::ColumnFamilyHandle> events_;
+  std::unique_ptr<rocksdb::ColumnFamilyHandle> visits_;
+  mutable std::vector<std::atomic<std::uint32_t>> revisions_;
+  std::atomic<bool> interrupted_ = false;
+  std::atomic<std::uint64_t> syncs_ = 0;
+  std::atomic<double> sync_seconds_ = 0;
+  bool last_write_failed_ = false;
+};
+
+}  // namespace potluck
