@@ -46,8 +46,6 @@ std::string InWords(const v1::Reason& reason) {
       return whose + "past visits";
     case v1::REASON_KIND_SIMILAR_ITEMS:
       return whose + "similar items";
-    case v1::REASON_KIND_FRIENDS:
-      return whose + "friends";
     case v1::REASON_KIND_GROUP_HISTORY:
       return "the group's history";
     default:

@@ -23,10 +23,10 @@ struct RatingScale {
 // with only fours and fives is read as 1 to 5.
 std::optional<RatingScale> ScaleOf(std::span<const Interaction> interactions);
 
-// An item that a user likes, and their visits to it.
+// An item that a user likes.
 struct Like {
   ItemIndex item{};
-  float visits = 0;
+  float weight = 0;  // Their visits to it, scaled up or down by their rating. Above 0.
 };
 
 struct TrainingSet {

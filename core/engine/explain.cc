@@ -31,8 +31,8 @@ std::vector<Part> PartsOf(const Model& model, const Plan& plan) {
     return QueryBuilder(model, plan.group, weights);
   };
   std::vector<Part> parts;
-  for (const v1::ReasonKind kind : {v1::REASON_KIND_TASTE, v1::REASON_KIND_PAST_VISITS,
-                                    v1::REASON_KIND_SIMILAR_ITEMS, v1::REASON_KIND_FRIENDS}) {
+  for (const v1::ReasonKind kind :
+       {v1::REASON_KIND_TASTE, v1::REASON_KIND_PAST_VISITS, v1::REASON_KIND_SIMILAR_ITEMS}) {
     const SignalWeights weights = OnlyKind(plan.weights, kind);
     for (std::size_t member = 0; member < plan.group.members.size(); ++member) {
       parts.push_back({kind, member, builder(weights).AddMember(member).Build(plan.allowed)});

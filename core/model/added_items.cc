@@ -93,7 +93,6 @@ Member Renumbered(Member member, std::span<const ItemIndex> places) {
   };
   renumber(member.history);
   renumber(member.similar_items);
-  renumber(member.friends_items);
   return member;
 }
 

@@ -13,7 +13,7 @@
 
 namespace potluck {
 
-// An item that the member's surroundings point to, worked out at training time.
+// An item that goes with the member's own, worked out at training time.
 struct Lead {
   ItemIndex item{};
   float strength = 0;
@@ -26,7 +26,6 @@ struct Member {
   RatingTerms ratings;
   History history;
   std::vector<Lead> similar_items;  // Sorted by item.
-  std::vector<Lead> friends_items;  // Sorted by item.
   // Live visits to items that the catalogue lacks, numbered among themselves. They count only as
   // activity, and are never stored.
   History uncatalogued;

@@ -27,7 +27,7 @@ enum class Block { kCagr, kAls, kTimeSvd };
 inline constexpr std::size_t kBlockCount = 3;
 
 // The item matrix's rows of biases. One row for each timeSVD++ bin follows them.
-enum class Bias { kCagr, kTimeSvd, kPopularity, kGroupPopularity, kRecentPopularity };
+enum class Bias { kCagr, kTimeSvd, kPopularity, kOutingShare, kRecentPopularity };
 inline constexpr std::size_t kBiasCount = 5;
 
 // Turns the mean vector of some liked items into a taste, within one block.

@@ -25,7 +25,6 @@ struct Attendance {
   ItemIndex item;
   Party party;
   float visits;
-  float recent_visits;
 };
 
 // Sorted by item and party, with one entry for each member who was there.
@@ -38,9 +37,8 @@ std::vector<Attendance> AttendancesOf(const Group& group) {
         if (visit.party == Party::kAlone) continue;
         auto same = std::ranges::find(attendances.begin() + first, attendances.end(), visit.party,
                                       &Attendance::party);
-        if (same == attendances.end()) same = attendances.insert(same, {item, visit.party, 0, 0});
+        if (same == attendances.end()) same = attendances.insert(same, {item, visit.party, 0});
         same->visits += static_cast<float>(visit.count);
-        same->recent_visits += Recency(visit.time, group.recency_time);
       }
     });
   }
@@ -81,14 +79,17 @@ QueryBuilder& QueryBuilder::AddMember(std::size_t index, float share) {
     query_.offset += share * Weight(Signal::kRatingOffset) * profile.offset;
   }
   AddVisits(member.history, share);
-  AddLeads(member.similar_items, share * Weight(Signal::kSimilarItems));
-  AddLeads(member.friends_items, share * Weight(Signal::kFriendsItems));
+  if (const float scale = share * Weight(Signal::kSimilarItems); scale != 0) {
+    for (const Lead& lead : member.similar_items) AddBoost(lead.item, scale * lead.strength);
+  }
   return *this;
 }
 
 QueryBuilder& QueryBuilder::AddShared() {
   AddItemBiases();
-  AddWhoHasHad();
+  if (Weight(Signal::kAllHad) != 0) {
+    for (const ItemIndex item : ItemsAllHaveHad(group_)) AddBoost(item, Weight(Signal::kAllHad));
+  }
   AddPastOutings();
   return *this;
 }
@@ -120,37 +121,26 @@ void QueryBuilder::AddBoost(ItemIndex item, float amount) {
   boosted_.Add(item);
 }
 
-void QueryBuilder::AddLeads(std::span<const Lead> leads, float scale) {
-  if (scale == 0) return;
-  for (const Lead& lead : leads) AddBoost(lead.item, scale * lead.strength);
-}
-
 void QueryBuilder::AddVisits(const History& history, float share) {
   using enum Signal;
-  if (!UsesAny({kHad, kDisliked, kVisits, kRecentVisits, kVisitShare, kOutings, kRecentOutings})) {
-    return;
-  }
+  if (!UsesAny({kHad, kDisliked, kVisits, kRecentVisits, kVisitShare, kOutings})) return;
   const float total = TotalCount(history);
   ForEachItem(history, [&](ItemIndex item, std::span<const Visit> visits) {
     if (!IsLiked(visits, model_.liked_from)) {
       AddBoost(item, share * Weight(kDisliked));
       return;
     }
-    float all = 0, recent = 0, outings = 0, recent_outings = 0;
+    float all = 0, recent = 0, outings = 0;
     for (const Visit& visit : visits) {
       const auto count = static_cast<float>(visit.count);
-      const float recent_count = count * Recency(visit.time, group_.recency_time);
       all += count;
-      recent += recent_count;
-      if (visit.party == Party::kAlone) continue;
-      outings += count;
-      recent_outings += recent_count;
+      recent += count * Recency(visit.time, group_.recency_time);
+      if (visit.party != Party::kAlone) outings += count;
     }
     AddBoost(item, share * (Weight(kHad) + Weight(kVisits) * LogCount(all) +
                             Weight(kRecentVisits) * LogCount(recent) +
                             Weight(kVisitShare) * std::sqrt(all / total) +
-                            Weight(kOutings) * LogCount(outings) +
-                            Weight(kRecentOutings) * LogCount(recent_outings)));
+                            Weight(kOutings) * LogCount(outings)));
   });
 }
 
@@ -159,40 +149,35 @@ void QueryBuilder::AddItemBiases() {
   rows[Ordinal(Bias::kCagr)] += Weight(Signal::kCagrBias);
   rows[Ordinal(Bias::kTimeSvd)] += Weight(Signal::kRatingBias);
   rows[Ordinal(Bias::kPopularity)] += Weight(Signal::kPopularity);
-  rows[Ordinal(Bias::kGroupPopularity)] += Weight(Signal::kGroupPopularity);
+  rows[Ordinal(Bias::kOutingShare)] += Weight(Signal::kOutingShare);
   rows[Ordinal(Bias::kRecentPopularity)] += Weight(Signal::kRecentPopularity);
   if (model_.timeline && model_.timeline->bins > 0) {
     rows[kBiasCount + BinOf(*model_.timeline, group_.time)] += Weight(Signal::kRatingBias);
   }
 }
 
-void QueryBuilder::AddWhoHasHad() {
-  if (Weight(Signal::kAnyHad) != 0) {
-    ItemsAnyHasHad(group_, model_.items.size()).ForEach([&](ItemIndex item) {
-      AddBoost(item, Weight(Signal::kAnyHad));
-    });
-  }
-  if (Weight(Signal::kAllHad) != 0) {
-    for (const ItemIndex item : ItemsAllHaveHad(group_)) AddBoost(item, Weight(Signal::kAllHad));
-  }
-}
-
 void QueryBuilder::AddPastOutings() {
   using enum Signal;
-  if (group_.members.size() < 2 || !UsesAny({kTogether, kRecentTogether, kOverlap})) return;
+  if (group_.members.size() < 2 || !UsesAny({kTogether, kGroupTaste, kOverlap})) return;
   const auto pairs_among = [](auto people) { return static_cast<float>(people * (people - 1)); };
   const std::vector<Attendance> attendances = AttendancesOf(group_);
+  std::vector<float> taste(WidthOf(model_, Block::kCagr));
+  float outings = 1;  // One more than there are, so that a single outing does not make a taste.
   ForEachRun(std::span(attendances), &Attendance::item, [&](std::span<const Attendance> to_item) {
     float overlap = 0;
     ForEachRun(to_item, &Attendance::party, [&](std::span<const Attendance> present) {
       const Attendance& first = present.front();
       overlap += first.visits * pairs_among(present.size()) / pairs_among(group_.members.size());
       if (first.party != group_.party) return;
-      AddBoost(first.item, Weight(kTogether) * LogCount(first.visits) +
-                               Weight(kRecentTogether) * LogCount(first.recent_visits));
+      const float together = LogCount(first.visits);
+      AddBoost(first.item, Weight(kTogether) * together);
+      AddScaled(BlockOf(model_, Block::kCagr, model_.items.factors().Row(Ordinal(first.item))),
+                together, taste);
+      outings += together;
     });
     AddBoost(to_item.front().item, Weight(kOverlap) * LogCount(overlap));
   });
+  AddScaled(taste, Weight(kGroupTaste) / outings, Factors(Block::kCagr));
 }
 
 Query GroupQuery(const Model& model, const Group& group, const SignalWeights& weights,

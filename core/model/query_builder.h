@@ -40,10 +40,8 @@ class QueryBuilder {
     return BlockOf(model_, block, std::span(query_.factors));
   }
   void AddBoost(ItemIndex item, float amount);
-  void AddLeads(std::span<const Lead> leads, float scale);
   void AddVisits(const History& history, float share);
   void AddItemBiases();
-  void AddWhoHasHad();
   void AddPastOutings();
 
   const Model& model_;

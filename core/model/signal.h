@@ -25,19 +25,16 @@ enum class Signal {
   kRecentVisits,
   kVisitShare,  // The square root of the item's share of the member's visits.
   kOutings,
-  kRecentOutings,
   kSimilarItems,
-  kFriendsItems,
   // The same for every member of a group.
   kCagrBias,
   kRatingBias,
   kPopularity,
-  kGroupPopularity,
+  kOutingShare,  // How much likelier than usual a visit to the item is to be an outing.
   kRecentPopularity,
-  kAnyHad,
   kAllHad,
-  kTogether,  // Outings of exactly this group.
-  kRecentTogether,
+  kTogether,    // Outings of exactly this group.
+  kGroupTaste,  // The mean CAGR vector of those outings' items.
   kOverlap,  // Outings that some of the members shared, each by the share of pairs who were there.
   kCount,
 };

@@ -6,13 +6,16 @@ add_library(potluck_train
   assemble.cc
   blend/choice.cc
   blend/fit.cc
+  blend/sharpen.cc
   blend/tune.cc
   cold_start.cc
   gate.cc
-  leads.cc
   parts.cc
+  popularity.cc
   report.cc
   seen_policy.cc
+  similar_items.cc
+  summary_rows.cc
   taste_maps.cc
   trainer.cc
   validation.cc)

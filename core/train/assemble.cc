@@ -1,13 +1,12 @@
 #include "core/train/assemble.h"
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <utility>
 #include <vector>
 
-#include "core/model/query_builder.h"
 #include "core/train/cold_start.h"
+#include "core/train/popularity.h"
 #include "core/train/taste_maps.h"
 
 namespace potluck {
@@ -23,25 +22,6 @@ Matrix SideBySide(std::size_t rows, std::initializer_list<const Matrix*> blocks)
     for (const Matrix* block : blocks) out = std::ranges::copy(block->Row(row), out).out;
   }
   return joined;
-}
-
-void SetPopularity(const TrainingSet& data, Matrix& biases) {
-  const std::span<float> fans = biases.Row(Ordinal(Bias::kPopularity));
-  const std::span<float> recent_fans = biases.Row(Ordinal(Bias::kRecentPopularity));
-  const std::span<float> groups = biases.Row(Ordinal(Bias::kGroupPopularity));
-  for (const History& history : data.histories) {
-    ForEachItem(history, [&](ItemIndex item, std::span<const Visit> visits) {
-      if (!IsLiked(visits, data.liked_from)) return;
-      fans[Ordinal(item)] += 1;
-      recent_fans[Ordinal(item)] += Recency(visits.back().time, data.end_time);
-    });
-  }
-  const auto pair_of = [](const Outing& outing) { return std::pair(outing.group, outing.item); };
-  ForEachRun(std::span(data.tables.outings), pair_of,
-             [&](std::span<const Outing> repeats) { groups[Ordinal(repeats.front().item)] += 1; });
-  for (const std::span<float> counts : {fans, recent_fans, groups}) {
-    for (float& count : counts) count = std::log1p(count);
-  }
 }
 
 Matrix BiasesOf(const TrainingSet& data, const CagrModel& cagr, const TimeSvdModel& time_svd) {
@@ -92,8 +72,7 @@ TrainedModel Assemble(const TrainingSet& data, Parts parts) {
                         {.taste = {tastes.Row(user).begin(), tastes.Row(user).end()},
                          .ratings = TakeOrEmpty(time_svd.users, user),
                          .history = data.histories[user],
-                         .similar_items = TakeOrEmpty(parts.similar_items, user),
-                         .friends_items = TakeOrEmpty(parts.friends_items, user)});
+                         .similar_items = TakeOrEmpty(parts.similar_items, user)});
   }
   return trained;
 }

@@ -9,7 +9,7 @@
 #include "core/model/model.h"
 #include "core/train/als/trainer.h"
 #include "core/train/cagr/trainer.h"
-#include "core/train/leads.h"
+#include "core/train/similar_items.h"
 #include "core/train/timesvd/trainer.h"
 
 namespace potluck {
@@ -20,7 +20,6 @@ struct Parts {
   std::optional<AlsModel> als;
   std::optional<TimeSvdModel> time_svd;
   LeadsByUser similar_items;
-  LeadsByUser friends_items;
 };
 
 struct TrainedModel {

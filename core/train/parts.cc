@@ -17,8 +17,7 @@ struct AlsSetting {
 };
 
 // From what suits dense ratings to what suits sparse visits.
-constexpr auto kAlsSettings = std::to_array<AlsSetting>(
-    {{3, 30}, {10, 100}, {30, 100}, {10, 10}, {30, 30}, {100, 100}, {100, 300}, {1, 10}});
+constexpr auto kAlsSettings = std::to_array<AlsSetting>({{3, 30}, {20, 25}, {70, 100}});
 
 // Settings sort themselves out long before they converge.
 constexpr std::size_t kTuningIterations = 4;
@@ -38,7 +37,6 @@ absl::StatusOr<Parts> TrainParts(const TrainingSet& data, const HeldOut& held_ou
   }
   parts.als = TrainAls(data.likes, data.tables.catalogue.size(), options.als, progress);
   parts.similar_items = SimilarItems(data);
-  parts.friends_items = FriendsItems(data);
   return parts;
 }
 

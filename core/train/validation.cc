@@ -1,13 +1,16 @@
 #include "core/train/validation.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
+
+#include "core/train/summary_rows.h"
 
 namespace potluck {
 namespace {
 
 // The share held out is what gives this many events, within these bounds.
-constexpr double kWantedEvents = 5'000;
+constexpr double kWantedEvents = 10'000;
 constexpr double kLeastShare = 0.05;
 constexpr double kGreatestShare = 0.2;
 
@@ -35,6 +38,12 @@ void HideUnmetItems(TrainingSet& train) {
   }
 }
 
+// A list should be of what people will love, so lukewarm positives are not right answers.
+float RightFrom(const TrainingSet& data) {
+  if (!data.scale) return data.liked_from;
+  return std::max(data.liked_from, std::midpoint(data.scale->Midpoint(), data.scale->highest));
+}
+
 bool IsThin(const Validation& validation) {
   return validation.liked.interactions.size() + validation.liked.outings.size() < kFewestEvents;
 }
@@ -42,13 +51,14 @@ bool IsThin(const Validation& validation) {
 }  // namespace
 
 Validation ValidationOf(const TrainingSet& data, Split split, std::uint64_t seed) {
+  RestoreSummaryRows(data, seed, split);
   // Newcomers all get the most popular items, so their events say nothing about any choice.
   DropNewcomers(split);
   Validation validation{.train = MakeTrainingSet(std::move(split.train), data.liked_from),
                         .held_out = std::move(split.held_out),
                         .cut = split.cut};
   HideUnmetItems(validation.train);
-  validation.liked = OnlyLiked(ToTestSet(data.tables, validation.held_out), data.liked_from);
+  validation.liked = OnlyLiked(ToTestSet(data.tables, validation.held_out), RightFrom(data));
 
   const TestSet& liked = validation.liked;
   validation.users = Sample(CasesOf(liked.interactions, liked), kMostUsers, seed);

@@ -22,7 +22,7 @@ inline constexpr std::size_t kMostCases = 4'000;
 struct Validation {
   TrainingSet train;
   HeldOut held_out;
-  TestSet liked;                 // The held-out positives, by id.
+  TestSet liked;                 // The held-out events by id, less ratings below the top quarter.
   std::vector<TestCase> groups;  // Real groups or, if they are too few, random ones.
   std::vector<TestCase> users;   // Users' own events, as groups of one.
   bool real_groups = false;

@@ -123,8 +123,7 @@ absl::Status CheckMember(const Member& member, const MemberShape& shape) {
       CheckPart("a user's taste", member.taste.size() == shape.taste_width, {member.taste}));
   POTLUCK_RETURN_IF_ERROR(CheckRatingTerms(member.ratings, shape.rating_width));
   POTLUCK_RETURN_IF_ERROR(CheckHistory(member.history, shape.items));
-  POTLUCK_RETURN_IF_ERROR(CheckLeads(member.similar_items, shape.items));
-  return CheckLeads(member.friends_items, shape.items);
+  return CheckLeads(member.similar_items, shape.items);
 }
 
 absl::Status CheckMembers(const MemberTable& members, const MemberShape& shape) {

@@ -107,15 +107,13 @@ store::MemberRecord ToRecord(const Member& member) {
   StoreRatingTerms(member.ratings, *record.mutable_ratings());
   StoreHistory(member.history, *record.mutable_history());
   StoreLeads(member.similar_items, *record.mutable_similar_items());
-  StoreLeads(member.friends_items, *record.mutable_friends_items());
   return record;
 }
 
 absl::StatusOr<Member> FromRecord(const store::MemberRecord& record) {
   Member member{.taste = Load(record.taste()), .ratings = LoadRatingTerms(record.ratings())};
   if (LoadHistory(record.history(), member.history) &&
-      LoadLeads(record.similar_items(), member.similar_items) &&
-      LoadLeads(record.friends_items(), member.friends_items)) {
+      LoadLeads(record.similar_items(), member.similar_items)) {
     return member;
   }
   return absl::InvalidArgumentError("columns of different lengths in a user's record");

@@ -72,9 +72,9 @@ class RecordedMembers final : public MemberSource {
 
 std::size_t BytesOf(const Member& member) {
   const RatingTerms& terms = member.ratings;
-  return sizeof(Member) + BytesIn(member.taste, member.history, member.similar_items,
-                                  member.friends_items, terms.factors, terms.factor_drift,
-                                  terms.days, terms.day_biases, terms.day_factors);
+  return sizeof(Member) + BytesIn(member.taste, member.history, member.similar_items, terms.factors,
+                                  terms.factor_drift, terms.days, terms.day_biases,
+                                  terms.day_factors);
 }
 
 absl::Status WriteMembers(const MemberTable& members, RecordWriter& writer) {

@@ -145,7 +145,7 @@ AlsModel TrainAls(std::span<const std::vector<Like>> likes, std::size_t items,
   for (std::uint32_t user = 0; user < likes.size(); ++user) {
     by_user[user].reserve(likes[user].size());
     for (const Like& like : likes[user]) {
-      const float extra = options.confidence * std::log1p(like.visits);
+      const float extra = options.confidence * std::log1p(like.weight);
       by_user[user].push_back({static_cast<std::uint32_t>(like.item), extra});
       by_item[Ordinal(like.item)].push_back({user, extra});
     }

@@ -15,7 +15,7 @@
 namespace potluck {
 
 // The loss is Σ c (liked - user · item)² over all pairs, + penalty × the squared parameters, where
-// c = 1 + confidence × log(1 + visits).
+// c = 1 + confidence × log(1 + the like's weight).
 struct AlsOptions {
   std::uint64_t seed = 1;
   std::size_t factors = 128;

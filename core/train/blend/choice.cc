@@ -17,8 +17,8 @@ namespace potluck {
 namespace {
 
 constexpr int kLikeliest = 200;
-constexpr std::size_t kBoostedSample = 200;
-constexpr std::size_t kPlainSample = 150;
+constexpr std::size_t kBoostedSample = 120;
+constexpr std::size_t kPlainSample = 80;
 
 // Takes items out of those that a request allows, each with the number that it stands for.
 class Selection {

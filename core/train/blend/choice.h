@@ -20,6 +20,11 @@ struct Choice {
   std::vector<float> events;       // How often each of the first items was chosen; may be empty.
 };
 
+struct WeightedChoice {
+  const Choice* choice;
+  double weight;  // Multiplies each of its events.
+};
+
 // One choice for each case, with the signals as the engine computes them for `method`. The model's
 // present blend says which items are likeliest. Items that the request would filter out are absent.
 absl::StatusOr<std::vector<Choice>> ChoicesOf(const Model& model, const MemberSource& members,

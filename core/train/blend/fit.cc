@@ -15,12 +15,8 @@
 namespace potluck {
 namespace {
 
-float Env(const char* n, float d) {
-  const char* v = getenv(n);
-  return v ? atof(v) : d;
-}
-const double kPriorEvents = Env("PE", 5);
-const double kLeastPrecision = Env("LP", 0.1);  // Keeps the weights of rare signals finite.
+constexpr double kPriorEvents = 5;
+constexpr double kLeastPrecision = 0.1;  // Keeps the weights of rare signals finite.
 constexpr int kMostSteps = 30;
 constexpr double kNegligibleGain = 0.05;  // In log likelihood.
 

@@ -9,11 +9,6 @@
 
 namespace potluck {
 
-struct WeightedChoice {
-  const Choice* choice;
-  double weight;  // Multiplies each of its events.
-};
-
 // The weights under which the choices are likeliest, drawn toward `prior` as if a few events spoke
 // for it. A signal that never varies keeps its prior. The result does not depend on thread count.
 SignalWeights FitWeights(std::span<const WeightedChoice> choices, const SignalWeights& prior);

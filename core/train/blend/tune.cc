@@ -11,21 +11,18 @@
 #include "core/model/kernels.h"
 #include "core/model/scorer.h"
 #include "core/train/blend/fit.h"
+#include "core/train/blend/sharpen.h"
 
 namespace potluck {
 namespace {
 
 constexpr const char* kStage = "blend";
-float Env(const char* n, float d) {
-  const char* v = getenv(n);
-  return v ? atof(v) : d;
-}
 
 // Users' own events steady a fit to few outings, but must not outvote many.
-const double kWorthOfUsers = Env("WU", 200);
+constexpr double kWorthOfUsers = 100;
 
 // One group's events are far from independent, so together they count no more than this.
-const double kMostEventsPerCase = Env("ME", 5);
+constexpr double kMostEventsPerCase = 5;
 
 // A rival must lead by this share of the 95% margin, about one standard error, to be preferred.
 constexpr double kLeadToWin = 0.5;
@@ -65,7 +62,7 @@ SignalWeights FitTo(std::span<const Choice> groups, std::span<const Choice> user
   }
   const double per_user = std::min(1.0, kWorthOfUsers / static_cast<double>(users.size() + 1));
   for (const Choice& choice : users) weighted.push_back({&choice, per_user / events_of(choice)});
-  return FitWeights(weighted, SafeBlend());
+  return Sharpen(weighted, FitWeights(weighted, SafeBlend()));
 }
 
 template <typename T>
@@ -130,7 +127,7 @@ SignalWeights SafeBlend() {
   weights[Ordinal(Signal::kCagr)] = 0.3F;
   weights[Ordinal(Signal::kCagrBias)] = 0.3F;
   weights[Ordinal(Signal::kAls)] = 2;
-  weights[Ordinal(Signal::kSimilarItems)] = 1;
+  weights[Ordinal(Signal::kSimilarItems)] = 2;
   weights[Ordinal(Signal::kPopularity)] = 0.2F;
   return weights;
 }

@@ -18,7 +18,7 @@ float WeightOfVisit(Time time, const TrainingSet& data, const CagrOptions& optio
 void ChoiceGraph::Add(std::span<const Like> likes, double visit_power) {
   double total = 0;
   for (const Like& like : likes) {
-    const double weight = std::pow(like.visits, visit_power);
+    const double weight = std::pow(like.weight, visit_power);
     items_.Add(like.item);
     edge_weights_.Add(weight);
     total += weight;
@@ -39,10 +39,12 @@ ChoiceGraph UserChoices(const TrainingSet& data, const CagrOptions& options) {
   for (std::size_t user = 0; user < data.likes.size(); ++user) {
     std::vector<Like> likes = data.likes[user];
     for (Like& like : likes) {
-      like.visits = 0;
-      for (const Visit& visit : VisitsTo(data.histories[user], like.item)) {
-        like.visits += static_cast<float>(visit.count) * WeightOfVisit(visit.time, data, options);
+      const std::span<const Visit> visits = VisitsTo(data.histories[user], like.item);
+      float boosted = 0;
+      for (const Visit& visit : visits) {
+        boosted += static_cast<float>(visit.count) * WeightOfVisit(visit.time, data, options);
       }
+      like.weight *= boosted / TotalCount(visits);
     }
     graph.Add(likes, options.visit_power);
   }
@@ -56,7 +58,7 @@ ChoiceGraph GroupChoices(const TrainingSet& data, const CagrOptions& options) {
     if (!std::ranges::all_of(data.tables.MembersOf(outing), likes_it)) continue;
     std::vector<Like>& likes = by_group[Ordinal(outing.group)];
     if (likes.empty() || likes.back().item != outing.item) likes.push_back({.item = outing.item});
-    likes.back().visits += WeightOfVisit(outing.time, data, options);
+    likes.back().weight += WeightOfVisit(outing.time, data, options);
   }
   ChoiceGraph graph;
   for (const std::vector<Like>& likes : by_group) graph.Add(likes, options.visit_power);

@@ -53,8 +53,8 @@ Member MakeMember(std::size_t items, Random& random) {
     if (rates && random.Below(4) > 0) visit.rating = static_cast<float>(random.Below(6));
     if (random.Below(8) == 0) visit.count = 3;
     if (random.Below(8) == 0) visit.party = static_cast<Party>(random.Bits());
-    auto& leads = random.Below(2) == 0 ? member.similar_items : member.friends_items;
-    leads.push_back({.item = item, .strength = static_cast<float>(random.Uniform())});
+    member.similar_items.push_back(
+        {.item = item, .strength = static_cast<float>(random.Uniform())});
   }
   if (rates) {
     member.ratings = {.bias = random.Normal(),

@@ -31,8 +31,7 @@ auto FieldsOf(const Member& member) {
   for (const auto& [time, item, rating, count, party, event] : member.history) {
     visits.emplace_back(time, item, std::bit_cast<std::uint32_t>(rating), count, party);
   }
-  return std::tuple(member.taste, member.ratings, visits, member.similar_items,
-                    member.friends_items);
+  return std::tuple(member.taste, member.ratings, visits, member.similar_items);
 }
 
 void ExpectSameMembers(const MemberTable& expected, const MemberSource& actual) {
@@ -163,7 +162,7 @@ TEST_F(Store, RefusesANonFiniteValueAnywhere) {
       value = healthy;
     }
   };
-  member = {.taste = made.members[UserIndex{0}].taste, .history = {{}}, .friends_items = {{}}};
+  member = {.taste = made.members[UserIndex{0}].taste, .history = {{}}, .similar_items = {{}}};
   expect_refusal(made.model.attention->parameters.back(), "the attention");
   expect_refusal(made.model.timeline->mean_rating, "the rating timeline");
   expect_refusal(made.model.taste_maps[1].map.values()[3], "the taste maps");
@@ -171,7 +170,7 @@ TEST_F(Store, RefusesANonFiniteValueAnywhere) {
   expect_refusal(member.taste[4], "a user's taste");
   expect_refusal(member.ratings.bias, "a user's rating terms");
   expect_refusal(member.history[0].rating, "a user's history");
-  expect_refusal(member.friends_items[0].strength, "a user's leads");
+  expect_refusal(member.similar_items[0].strength, "a user's leads");
   EXPECT_TRUE(fs::is_empty(folder));
 }
 

@@ -1,4 +1,4 @@
-// The items that each user's surroundings point to. Worked out once, they cost a request little.
+// Item-to-item neighbours, summed for each user in advance so that they cost a request little.
 
 #pragma once
 
@@ -14,8 +14,5 @@ using LeadsByUser = std::vector<std::vector<Lead>>;
 
 // For each user, the items most often liked together with their own.
 LeadsByUser SimilarItems(const TrainingSet& data);
-
-// For each user, the items most liked by their friends and by those whom they have been out with.
-LeadsByUser FriendsItems(const TrainingSet& data);
 
 }  // namespace potluck
