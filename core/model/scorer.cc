@@ -13,7 +13,7 @@ SignalWeights WeightsOf(const Model& model, v1::Scorer scorer) {
     case v1::SCORER_VISITS:
       return UnitWeights({Signal::kVisits});
     case v1::SCORER_POPULARITY:
-      return UnitWeights({Signal::kPopularity});
+      return UnitWeights({Signal::kPopularity, Signal::kOutingShare});
     default:
       return model.blend;
   }

@@ -26,20 +26,21 @@ v1::SeenPolicy PolicyFromOutings(const TrainingSet& data) {
   double by_any = 0;
   double by_all = 0;
   double by_group = 0;
+  double reunions = 0;  // Outings of a group that has been out before.
   for (std::size_t index = 0; index < outings.size(); ++index) {
     const Outing& outing = outings[index];
     const auto had_before = [&](UserIndex user) { return HadBefore(data, user, outing); };
     if (std::ranges::any_of(data.tables.MembersOf(outing), had_before)) ++by_any;
     if (std::ranges::all_of(data.tables.MembersOf(outing), had_before)) ++by_all;
-    if (index > 0 && outings[index - 1].group == outing.group &&
-        outings[index - 1].item == outing.item) {
-      ++by_group;
-    }
+    if (index == 0 || outings[index - 1].group != outing.group) continue;
+    ++reunions;
+    if (outings[index - 1].item == outing.item) ++by_group;
   }
   const double most = kMostHidden * static_cast<double>(outings.size());
   if (by_any <= most) return v1::SEEN_POLICY_EXCLUDE_ANY;
   if (by_all <= most) return v1::SEEN_POLICY_EXCLUDE_ALL;
-  return by_group <= most ? v1::SEEN_POLICY_EXCLUDE_GROUP : v1::SEEN_POLICY_KEEP;
+  const bool groups_move_on = reunions >= kFewestEvents && by_group <= kMostHidden * reunions;
+  return groups_move_on ? v1::SEEN_POLICY_EXCLUDE_GROUP : v1::SEEN_POLICY_KEEP;
 }
 
 v1::SeenPolicy PolicyFromVisits(const TrainingSet& data) {

@@ -24,6 +24,8 @@ constexpr double kWorthOfUsers = 100;
 // One group's events are far from independent, so together they count no more than this.
 constexpr double kMostEventsPerCase = 5;
 
+constexpr std::size_t kRoughCases = 300;
+
 // A rival must lead by this share of the 95% margin, about one standard error, to be preferred.
 constexpr double kLeadToWin = 0.5;
 
@@ -38,21 +40,23 @@ struct Evidence {
   std::vector<Choice> users;
 };
 
+// Takes at most `most` cases of each kind. The trial's present blend picks their likeliest items.
 absl::StatusOr<Evidence> EvidenceFor(const Validation& validation, v1::Aggregation aggregation,
-                                     TrainedModel& trial) {
-  trial.model.blend = SafeBlend();
+                                     const TrainedModel& trial, std::size_t most = kMostCases) {
   // Only a weighted mean is linear in the signals.
   const Method method{.aggregation =
                           IsWeightedMean(aggregation) ? aggregation : v1::AGGREGATION_AVERAGE};
+  const auto choices_of = [&](std::span<const TestCase> cases) {
+    return ChoicesOf(trial.model, trial.members, cases.first(std::min(most, cases.size())), method);
+  };
   Evidence evidence;
-  POTLUCK_ASSIGN_OR_RETURN(evidence.groups,
-                           ChoicesOf(trial.model, trial.members, validation.groups, method));
-  POTLUCK_ASSIGN_OR_RETURN(evidence.users,
-                           ChoicesOf(trial.model, trial.members, validation.users, method));
+  POTLUCK_ASSIGN_OR_RETURN(evidence.groups, choices_of(validation.groups));
+  POTLUCK_ASSIGN_OR_RETURN(evidence.users, choices_of(validation.users));
   return evidence;
 }
 
-SignalWeights FitTo(std::span<const Choice> groups, std::span<const Choice> users) {
+std::vector<WeightedChoice> Weighted(std::span<const Choice> groups,
+                                     std::span<const Choice> users) {
   const auto events_of = [](const Choice& choice) {
     return std::max<double>(Sum(choice.events), 1);
   };
@@ -62,6 +66,11 @@ SignalWeights FitTo(std::span<const Choice> groups, std::span<const Choice> user
   }
   const double per_user = std::min(1.0, kWorthOfUsers / static_cast<double>(users.size() + 1));
   for (const Choice& choice : users) weighted.push_back({&choice, per_user / events_of(choice)});
+  return weighted;
+}
+
+SignalWeights FitTo(std::span<const Choice> groups, std::span<const Choice> users) {
+  const std::vector<WeightedChoice> weighted = Weighted(groups, users);
   return Sharpen(weighted, FitWeights(weighted, SafeBlend()));
 }
 
@@ -96,7 +105,11 @@ absl::StatusOr<Showing> FitBlend(const Validation& validation,
                                  std::optional<v1::Aggregation> aggregation, TrainedModel& trial,
                                  const ProgressSink& progress) {
   const v1::Aggregation first = aggregation.value_or(v1::AGGREGATION_AVERAGE);
-  POTLUCK_ASSIGN_OR_RETURN(Evidence evidence, EvidenceFor(validation, first, trial));
+  // A rough fit comes first, since the safe blend may put quite the wrong items at the top.
+  trial.model.blend = SafeBlend();
+  POTLUCK_ASSIGN_OR_RETURN(Evidence evidence, EvidenceFor(validation, first, trial, kRoughCases));
+  trial.model.blend = FitWeights(Weighted(evidence.groups, evidence.users), SafeBlend());
+  POTLUCK_ASSIGN_OR_RETURN(evidence, EvidenceFor(validation, first, trial));
   progress(kStage, 0.4);
   const CrossFit fits = CrossFitTo(evidence);
   POTLUCK_ASSIGN_OR_RETURN(Showing best, ShowBlend(validation, fits, first, trial));

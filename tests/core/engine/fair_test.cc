@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "core/eval/metrics.h"
+#include "tests/core/hand_made_tables.h"
 #include "tests/core/small_town.h"
 
 namespace potluck {
@@ -21,20 +22,26 @@ TEST(PickFairly, FollowsTheWeights) {
   EXPECT_THAT(PickFairly(kPool, std::vector{0.9, 0.1}, 9), ElementsAre(0, 1, 2, 3));
 }
 
-TEST(FairList, LeavesFewerStrangersWithoutAHitThanAveraging) {
-  const Dataset town = Canonical(GenerateSample({.users = 400, .items = 600}));
-  const Split split = SplitAtTime(town, TimeCut(town, 0.2));
-  const TrainedModel trained = QuickModel(split.train);
-  const TestSet liked = OnlyLiked(ToTestSet(town, split.held_out), trained.model.liked_from);
-  const std::vector<TestCase> cases = CasesForGroups(RandomGroups(liked, 5, 400, 1), liked);
+TEST(FairList, GivesAMinorityTheHitsThatAveragingDeniesIt) {
+  HandMadeTables tables;
+  TestSet later;
+  for (const std::string club : {"jazz", "hike"}) {
+    for (int visit = 0; visit < 6 * 15; ++visit) {
+      const std::string fan = club + "-fan-" + std::to_string(visit % 6);
+      const std::string place = club + std::to_string(visit / 6);
+      tables.Row(fan, place);
+      later.interactions.push_back({{fan}, place});
+    }
+  }
+  const TrainedModel trained = QuickModel(tables.Build());
+  const std::vector<Ids> groups = {{"hike-fan-1", "jazz-fan-1", "jazz-fan-2", "jazz-fan-3"}};
   const auto without_hit = [&](v1::Aggregation aggregation) {
-    const Method method{.aggregation = aggregation};
-    return Tallies(MembersWithoutHit, *RunCases(trained.model, trained.members, cases, method, 10),
-                   10);
+    const auto results = RunCases(trained.model, trained.members, CasesForGroups(groups, later),
+                                  {.aggregation = aggregation}, 10);
+    return Measure(MembersWithoutHit, *results, 10).mean;
   };
-  const Estimate fewer =
-      DifferenceOf(without_hit(v1::AGGREGATION_AVERAGE), without_hit(v1::AGGREGATION_FAIR));
-  EXPECT_GT(fewer.mean, 2 * fewer.margin);
+  EXPECT_EQ(without_hit(v1::AGGREGATION_AVERAGE), 0.25);
+  EXPECT_EQ(without_hit(v1::AGGREGATION_FAIR), 0);
 }
 
 }  // namespace
