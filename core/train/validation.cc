@@ -14,7 +14,6 @@ constexpr double kWantedEvents = 10'000;
 constexpr double kLeastShare = 0.05;
 constexpr double kGreatestShare = 0.2;
 
-constexpr std::size_t kMostUsers = 600;
 constexpr std::size_t kRandomGroupSize = 4;
 constexpr std::size_t kMostRandomGroups = 1'500;
 
@@ -61,7 +60,6 @@ Validation ValidationOf(const TrainingSet& data, Split split, std::uint64_t seed
   validation.liked = OnlyLiked(ToTestSet(data.tables, validation.held_out), RightFrom(data));
 
   const TestSet& liked = validation.liked;
-  validation.users = Sample(CasesOf(liked.interactions, liked), kMostUsers, seed);
   validation.real_groups = liked.outings.size() >= kFewestEvents;
   if (validation.real_groups) {
     validation.groups = Sample(CasesOf(liked.outings, liked), kMostCases, seed);

@@ -24,7 +24,6 @@ struct Validation {
   HeldOut held_out;
   TestSet liked;                 // The held-out events by id, less ratings below the top quarter.
   std::vector<TestCase> groups;  // Real groups or, if they are too few, random ones.
-  std::vector<TestCase> users;   // Users' own events, as groups of one.
   bool real_groups = false;
   Time cut = kNoTime;  // From which events were held out; kNoTime for a random split.
 };

@@ -20,6 +20,9 @@ constexpr int kLikeliest = 200;
 constexpr std::size_t kBoostedSample = 120;
 constexpr std::size_t kPlainSample = 80;
 
+// One group's events are far from independent, so together they count no more than this.
+constexpr float kMostEvents = 5;
+
 // Takes items out of those that a request allows, each with the number that it stands for.
 class Selection {
  public:
@@ -62,9 +65,12 @@ absl::StatusOr<Choice> ChoiceOf(const Model& model, const MemberSource& members,
   request.set_limit(kLikeliest);
   POTLUCK_ASSIGN_OR_RETURN(const Plan plan, MakePlan(model, members, request));
   std::map<ItemIndex, float> chosen;
+  float total = 0;
   for (const std::string& id : test_case.item_ids) {
     const std::optional<ItemIndex> item = model.catalogue.Find(id);
-    if (item && plan.allowed.Contains(*item)) ++chosen[*item];
+    if (!item || !plan.allowed.Contains(*item)) continue;
+    ++chosen[*item];
+    ++total;
   }
   Choice choice;
   if (chosen.empty() || plan.group.members.empty()) return choice;
@@ -80,7 +86,7 @@ absl::StatusOr<Choice> ChoiceOf(const Model& model, const MemberSource& members,
   Selection selection(plan.allowed);
   for (const auto& [item, events] : chosen) {
     selection.Take(item);
-    choice.events.push_back(events);
+    choice.events.push_back(events * std::min(1.0F, kMostEvents / total));
   }
   POTLUCK_ASSIGN_OR_RETURN(const std::vector<ScoredItem> likeliest, Rank(model, plan));
   for (const ScoredItem& entry : likeliest) selection.Take(entry.item);

@@ -17,12 +17,7 @@ namespace potluck {
 struct Choice {
   Matrix signals;                  // A row for each Signal, and a column for each item.
   std::vector<float> log_weights;  // For each item, the log of how many items it stands for.
-  std::vector<float> events;       // How often each of the first items was chosen; may be empty.
-};
-
-struct WeightedChoice {
-  const Choice* choice;
-  double weight;  // Multiplies each of its events.
+  std::vector<float> events;       // How much each of the first items was chosen; may be empty.
 };
 
 // One choice for each case, with the signals as the engine computes them for `method`. The model's

@@ -38,15 +38,14 @@ Expansion Added(Expansion left, const Expansion& right) {
   return left;
 }
 
-void AddChoice(const WeightedChoice& weighted, const Eigen::VectorXd& weights, Expansion& sum) {
-  const Choice& choice = *weighted.choice;
+void AddChoice(const Choice& choice, const Eigen::VectorXd& weights, Expansion& sum) {
   if (choice.events.empty()) return;
   std::vector<float> odds = choice.log_weights;
   for (Eigen::Index signal = 0; signal < kSize; ++signal) {
     Accumulate(static_cast<float>(weights[signal]), choice.signals.Row(signal), odds);
   }
-  const double events = weighted.weight * Sum(choice.events);
-  const double chosen_logits = weighted.weight * InnerProduct(choice.events, odds);
+  const double events = Sum(choice.events);
+  const double chosen_logits = InnerProduct(choice.events, odds);
   const float largest = Largest(odds);
   ExpInPlace(odds, largest);
   const float total = Sum(odds);
@@ -55,14 +54,14 @@ void AddChoice(const WeightedChoice& weighted, const Eigen::VectorXd& weights, E
 
   // The gradient is expected less observed signals; the Hessian is their covariance.
   std::vector<float> roots(odds.size());
-  for (std::size_t item = 0; item < odds.size(); ++item)
+  for (std::size_t item = 0; item < odds.size(); ++item) {
     roots[item] = std::sqrt(odds[item] / total);
+  }
   Matrix spread(kSignalCount, odds.size());
   for (Eigen::Index signal = 0; signal < kSize; ++signal) {
     const std::span<const float> values = choice.signals.Row(signal);
     const float expected = InnerProduct(odds, values) / total;
-    sum.gradient[signal] +=
-        events * expected - weighted.weight * InnerProduct(choice.events, values);
+    sum.gradient[signal] += events * expected - InnerProduct(choice.events, values);
     const std::span<float> row = spread.Row(signal);
     for (std::size_t item = 0; item < row.size(); ++item) {
       row[item] = (values[item] - expected) * roots[item];
@@ -74,12 +73,12 @@ void AddChoice(const WeightedChoice& weighted, const Eigen::VectorXd& weights, E
 }
 
 // Only the lower triangle of the Hessian is filled.
-Expansion Expand(std::span<const WeightedChoice> choices, const Eigen::VectorXd& weights) {
+Expansion Expand(std::span<const Choice> choices, const Eigen::VectorXd& weights) {
   using Range = tbb::blocked_range<std::size_t>;
   return tbb::parallel_deterministic_reduce(
       Range(0, choices.size(), /*grainsize=*/64), Expansion{},
       [&](const Range& range, Expansion sum) {
-        for (const WeightedChoice& choice : choices.subspan(range.begin(), range.size())) {
+        for (const Choice& choice : choices.subspan(range.begin(), range.size())) {
           AddChoice(choice, weights, sum);
         }
         return sum;
@@ -89,7 +88,7 @@ Expansion Expand(std::span<const WeightedChoice> choices, const Eigen::VectorXd&
 
 }  // namespace
 
-SignalWeights FitWeights(std::span<const WeightedChoice> choices, const SignalWeights& prior) {
+SignalWeights FitWeights(std::span<const Choice> choices, const SignalWeights& prior) {
   const Eigen::VectorXd centre = Eigen::VectorXf::Map(prior.data(), kSize).cast<double>();
   Expansion here = Expand(choices, centre);
   if (here.events == 0) return prior;

@@ -11,6 +11,6 @@ namespace potluck {
 
 // The weights under which the choices are likeliest, drawn toward `prior` as if a few events spoke
 // for it. A signal that never varies keeps its prior. The result does not depend on thread count.
-SignalWeights FitWeights(std::span<const WeightedChoice> choices, const SignalWeights& prior);
+SignalWeights FitWeights(std::span<const Choice> choices, const SignalWeights& prior);
 
 }  // namespace potluck

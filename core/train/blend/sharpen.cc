@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
@@ -9,7 +10,6 @@
 #include <utility>
 #include <vector>
 
-#include "core/data/eigen_view.h"
 #include "core/model/kernels.h"
 
 namespace potluck {
@@ -30,7 +30,7 @@ constexpr auto kSize = static_cast<Eigen::Index>(kSignalCount);
 struct Shortlist {
   Matrix signals;             // A row for each Signal, centred, and a column for each item.
   std::vector<float> stands;  // For how many items each stands.
-  std::vector<float> events;  // Weighted.
+  std::vector<float> events;
 };
 
 std::vector<float> ScoresOf(const Matrix& signals, const Eigen::VectorXd& weights) {
@@ -41,8 +41,7 @@ std::vector<float> ScoresOf(const Matrix& signals, const Eigen::VectorXd& weight
   return scores;
 }
 
-Shortlist ShortlistOf(const WeightedChoice& weighted, const Eigen::VectorXd& weights) {
-  const Choice& choice = *weighted.choice;
+Shortlist ShortlistOf(const Choice& choice, const Eigen::VectorXd& weights) {
   const std::vector<float> scores = ScoresOf(choice.signals, weights);
   std::vector<std::size_t> items(scores.size());
   std::iota(items.begin(), items.end(), 0);
@@ -53,9 +52,7 @@ Shortlist ShortlistOf(const WeightedChoice& weighted, const Eigen::VectorXd& wei
   Shortlist list{.signals = Matrix(kSignalCount, items.size())};
   for (const std::size_t item : items) {
     list.stands.push_back(std::exp(choice.log_weights[item]));
-    list.events.push_back(item < choice.events.size()
-                              ? static_cast<float>(weighted.weight) * choice.events[item]
-                              : 0);
+    list.events.push_back(item < choice.events.size() ? choice.events[item] : 0);
   }
   for (std::size_t signal = 0; signal < kSignalCount; ++signal) {
     const std::span<float> row = list.signals.Row(signal);
@@ -104,11 +101,10 @@ Slope SlopeOf(const Shortlist& list, const Eigen::VectorXd& weights) {
 // The shortlists' loss, and a pull toward the start in proportion to each signal's variance.
 class RankLoss {
  public:
-  RankLoss(std::span<const WeightedChoice> choices, Eigen::VectorXd start)
-      : start_(std::move(start)) {
+  RankLoss(std::span<const Choice> choices, Eigen::VectorXd start) : start_(std::move(start)) {
     double events = 0;
-    for (const WeightedChoice& choice : choices) {
-      if (choice.choice->events.empty()) continue;
+    for (const Choice& choice : choices) {
+      if (choice.events.empty()) continue;
       Shortlist list = ShortlistOf(choice, start_);
       const double own = Sum(list.events);
       if (own == 0) continue;
@@ -147,7 +143,7 @@ class RankLoss {
 
 }  // namespace
 
-SignalWeights Sharpen(std::span<const WeightedChoice> choices, const SignalWeights& start) {
+SignalWeights Sharpen(std::span<const Choice> choices, const SignalWeights& start) {
   Eigen::VectorXd weights = Eigen::VectorXf::Map(start.data(), kSize).cast<double>();
   const RankLoss loss(choices, weights);
 

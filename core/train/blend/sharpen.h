@@ -12,6 +12,6 @@ namespace potluck {
 
 // The weights near `start` under which the chosen items rank highest among those that `start`
 // puts first. The result does not depend on thread count.
-SignalWeights Sharpen(std::span<const WeightedChoice> choices, const SignalWeights& start);
+SignalWeights Sharpen(std::span<const Choice> choices, const SignalWeights& start);
 
 }  // namespace potluck

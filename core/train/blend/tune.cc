@@ -8,7 +8,6 @@
 #include "core/data/status.h"
 #include "core/engine/plan.h"
 #include "core/eval/metrics.h"
-#include "core/model/kernels.h"
 #include "core/model/scorer.h"
 #include "core/train/blend/fit.h"
 #include "core/train/blend/sharpen.h"
@@ -17,12 +16,6 @@ namespace potluck {
 namespace {
 
 constexpr const char* kStage = "blend";
-
-// Users' own events steady a fit to few outings, but must not outvote many.
-constexpr double kWorthOfUsers = 100;
-
-// One group's events are far from independent, so together they count no more than this.
-constexpr double kMostEventsPerCase = 5;
 
 constexpr std::size_t kRoughCases = 300;
 
@@ -34,44 +27,17 @@ bool Leads(std::span<const CaseResult> rival, std::span<const CaseResult> holder
   return advantage.mean > kLeadToWin * advantage.margin;
 }
 
-// The validation events as choices under one aggregation.
-struct Evidence {
-  std::vector<Choice> groups;
-  std::vector<Choice> users;
-};
-
-// Takes at most `most` cases of each kind. The trial's present blend picks their likeliest items.
-absl::StatusOr<Evidence> EvidenceFor(const Validation& validation, v1::Aggregation aggregation,
-                                     const TrainedModel& trial, std::size_t most = kMostCases) {
-  // Only a weighted mean is linear in the signals.
-  const Method method{.aggregation =
-                          IsWeightedMean(aggregation) ? aggregation : v1::AGGREGATION_AVERAGE};
-  const auto choices_of = [&](std::span<const TestCase> cases) {
-    return ChoicesOf(trial.model, trial.members, cases.first(std::min(most, cases.size())), method);
-  };
-  Evidence evidence;
-  POTLUCK_ASSIGN_OR_RETURN(evidence.groups, choices_of(validation.groups));
-  POTLUCK_ASSIGN_OR_RETURN(evidence.users, choices_of(validation.users));
-  return evidence;
+// Only a weighted mean is linear in the signals, so other rules borrow the average's weights.
+absl::StatusOr<std::vector<Choice>> ChoicesUnder(v1::Aggregation aggregation,
+                                                 std::span<const TestCase> cases,
+                                                 const TrainedModel& trial) {
+  return ChoicesOf(
+      trial.model, trial.members, cases,
+      {.aggregation = IsWeightedMean(aggregation) ? aggregation : v1::AGGREGATION_AVERAGE});
 }
 
-std::vector<WeightedChoice> Weighted(std::span<const Choice> groups,
-                                     std::span<const Choice> users) {
-  const auto events_of = [](const Choice& choice) {
-    return std::max<double>(Sum(choice.events), 1);
-  };
-  std::vector<WeightedChoice> weighted;
-  for (const Choice& choice : groups) {
-    weighted.push_back({&choice, std::min(1.0, kMostEventsPerCase / events_of(choice))});
-  }
-  const double per_user = std::min(1.0, kWorthOfUsers / static_cast<double>(users.size() + 1));
-  for (const Choice& choice : users) weighted.push_back({&choice, per_user / events_of(choice)});
-  return weighted;
-}
-
-SignalWeights FitTo(std::span<const Choice> groups, std::span<const Choice> users) {
-  const std::vector<WeightedChoice> weighted = Weighted(groups, users);
-  return Sharpen(weighted, FitWeights(weighted, SafeBlend()));
+SignalWeights FitTo(std::span<const Choice> choices) {
+  return Sharpen(choices, FitWeights(choices, SafeBlend()));
 }
 
 template <typename T>
@@ -81,11 +47,6 @@ std::span<const T> Half(const std::vector<T>& all, std::size_t half) {
 
 // For each half of the groups, weights that were fitted without it.
 using CrossFit = std::array<SignalWeights, 2>;
-
-CrossFit CrossFitTo(const Evidence& evidence) {
-  return {FitTo(Half(evidence.groups, 1), evidence.users),
-          FitTo(Half(evidence.groups, 0), evidence.users)};
-}
 
 absl::StatusOr<Showing> ShowBlend(const Validation& validation, const CrossFit& fits,
                                   v1::Aggregation aggregation, TrainedModel& trial) {
@@ -107,25 +68,29 @@ absl::StatusOr<Showing> FitBlend(const Validation& validation,
   const v1::Aggregation first = aggregation.value_or(v1::AGGREGATION_AVERAGE);
   // A rough fit comes first, since the safe blend may put quite the wrong items at the top.
   trial.model.blend = SafeBlend();
-  POTLUCK_ASSIGN_OR_RETURN(Evidence evidence, EvidenceFor(validation, first, trial, kRoughCases));
-  trial.model.blend = FitWeights(Weighted(evidence.groups, evidence.users), SafeBlend());
-  POTLUCK_ASSIGN_OR_RETURN(evidence, EvidenceFor(validation, first, trial));
+  const std::span<const TestCase> cases = validation.groups;
+  POTLUCK_ASSIGN_OR_RETURN(
+      std::vector<Choice> choices,
+      ChoicesUnder(first, cases.first(std::min(kRoughCases, cases.size())), trial));
+  trial.model.blend = FitWeights(choices, SafeBlend());
+  POTLUCK_ASSIGN_OR_RETURN(choices, ChoicesUnder(first, cases, trial));
   progress(kStage, 0.4);
-  const CrossFit fits = CrossFitTo(evidence);
+  const CrossFit fits = {FitTo(Half(choices, 1)), FitTo(Half(choices, 0))};
   POTLUCK_ASSIGN_OR_RETURN(Showing best, ShowBlend(validation, fits, first, trial));
   for (const v1::Aggregation rival : {v1::AGGREGATION_ATTENTION, v1::AGGREGATION_ACTIVITY}) {
     // Random groups have no leaders, and in them activity only rewards guessing whose events
     // outnumber the others'.
-    if (aggregation || !validation.real_groups || !CheckSupported(trial.model, rival).ok())
+    if (aggregation || !validation.real_groups || !CheckSupported(trial.model, rival).ok()) {
       continue;
+    }
     POTLUCK_ASSIGN_OR_RETURN(Showing showing, ShowBlend(validation, fits, rival, trial));
     if (Leads(showing.results, best.results)) best = std::move(showing);
   }
   progress(kStage, 0.6);
   if (best.method.aggregation != first) {
-    POTLUCK_ASSIGN_OR_RETURN(evidence, EvidenceFor(validation, best.method.aggregation, trial));
+    POTLUCK_ASSIGN_OR_RETURN(choices, ChoicesUnder(best.method.aggregation, cases, trial));
   }
-  trial.model.blend = FitTo(evidence.groups, evidence.users);
+  trial.model.blend = FitTo(choices);
   trial.model.defaults.aggregation = best.method.aggregation;
   return best;
 }
