@@ -64,6 +64,16 @@ class TrainTest(TrainedCase):
                 self.reply("--store", self.store, *request),
             )
 
+    def test_shrunken_data_is_stored_but_not_activated_unless_forced(self):
+        few = self.folder / "few.csv"
+        few.write_text("user,item\nann,bar\nbob,zoo\n")
+        refused = potluck("train", few, "--store", self.copy)
+        self.assertEqual(refused.returncode, 3)
+        self.assertIn("shrunk", refused.stderr)
+        self.assertEqual(self.reply("--store", self.copy, "ann")["model_version"], "1")
+        self.output("train", few, "--store", self.copy, "--force")
+        self.assertEqual(self.reply("--store", self.copy, "ann")["model_version"], "3")
+
     def test_a_damaged_version_is_refused(self):
         (table,) = self.copy.glob("models/000001/*.sst")
         table.write_bytes(table.read_bytes()[:-100])
