@@ -151,15 +151,23 @@ class Assembler {
   }
 
   // Lists of members are recognised in a file's first rows. Later ones must not pass for ids.
-  absl::Status CheckForLateLists() const {
+  absl::Status CheckForLateLists() {
     POTLUCK_ASSIGN_OR_RETURN(const ColumnChoices choices,
                              ChoicesFor(Table::kInteractions, options_.columns));
     if (choices[Role::kUser] || choices[Role::kMembers]) return absl::OkStatus();
-    const std::optional<std::string_view> list = FindListOfIds(AllIds(data_.users));
-    if (!list) return absl::OkStatus();
-    return absl::InvalidArgumentError(absl::StrCat(
-        files_[Table::kInteractions].front().name, ": the user ", Quoted(*list),
-        " looks like a party; pass --columns members=NAME if it is, or user=NAME if it is one id"));
+    const std::vector<std::string_view> ids = AllIds(data_.users);
+    const auto doubt = [this](std::string_view id, const char* verdict) {
+      return absl::StrCat(files_[Table::kInteractions].front().name, ": the user ", Quoted(id),
+                          verdict,
+                          "; pass --columns members=NAME for parties, or user=NAME for single ids");
+    };
+    if (const std::optional<std::string_view> list = FindListOfIds(ids)) {
+      return absl::InvalidArgumentError(doubt(*list, " looks like a party"));
+    }
+    const auto barred = std::ranges::find_if(
+        ids, [](std::string_view id) { return id.find('|') != std::string_view::npos; });
+    if (barred != ids.end()) notes_.push_back(doubt(*barred, " is read as one person"));
+    return absl::OkStatus();
   }
 
   absl::Status AddInteraction(const Row& row) {

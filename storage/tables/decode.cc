@@ -216,7 +216,7 @@ absl::Status ExpansionLimit::Check(std::uint64_t packed_bytes, std::uint64_t unp
     return absl::OkStatus();
   }
   return absl::ResourceExhaustedError(
-      "unpacks to more than the limit (64 MiB plus 200 times its size, 64 GiB at most); if it is "
+      "unpacks to more than the limit (16 MiB plus 200 times its size, 64 GiB at most); if it is "
       "a real table, unpack it first");
 }
 

@@ -14,7 +14,7 @@ namespace potluck {
 
 // How far compressed data may unpack: much further than any real table does.
 struct ExpansionLimit {
-  std::uint64_t free_bytes = 64 << 20;
+  std::uint64_t free_bytes = 16 << 20;
   double ratio = 200;
 
   // Refuses more than `free_bytes` plus `ratio` times the packed size, and more than 64 GiB.

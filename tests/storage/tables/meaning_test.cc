@@ -44,6 +44,7 @@ TEST_F(Meaning, AHostJoinsTheGuestsButAHeadCountIsNobody) {
 
 TEST_F(Meaning, AnIdWithABarIsNoParty) {
   EXPECT_EQ(Read("user,item\nauth0|1,soup\nauth0|2,soup\n"), "auth0|1 soup\nauth0|2 soup\n");
+  EXPECT_THAT(notes, testing::HasSubstr("\"auth0|1\" is read as one person"));
 }
 
 TEST_F(Meaning, APartyFarDownAColumnOfUsersIsNotTakenForOnePerson) {
