@@ -5,14 +5,12 @@
 #include <csignal>
 #include <iostream>
 #include <string>
-#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "cli/subcommands.h"
 #include "client/client.h"
 #include "core/data/status.h"
 #include "server/server.h"
-#include "storage/models/model_store.h"
 
 namespace potluck {
 namespace {
@@ -54,10 +52,7 @@ absl::Status Serve(const ServeArguments& arguments) {
   spdlog::set_default_logger(spdlog::stderr_logger_mt("serve"));
   spdlog::set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %l %v", spdlog::pattern_time_type::utc);
 
-  POTLUCK_ASSIGN_OR_RETURN(ModelVersion version, ModelStore(arguments.store).OpenActive());
-  spdlog::info("loaded version {} with {} items", version.model.version,
-               version.model.items.size());
-  POTLUCK_ASSIGN_OR_RETURN(auto server, Server::Start(std::move(version), options));
+  POTLUCK_ASSIGN_OR_RETURN(auto server, Server::Start(options));
   std::cout << "Serving gRPC on " << ToString(server->grpc_address()) << " and HTTP on "
             << ToString(server->http_address()) << '\n'
             << std::flush;

@@ -15,6 +15,8 @@ add_library(potluck_server
   server.cc
   version_loader.cc
   version_metrics.cc
+  version_routes.cc
+  version_watcher.cc
   waiting_room.cc)
 target_link_libraries(potluck_server
   PUBLIC potluck_events prometheus-cpp::core

@@ -1,13 +1,11 @@
 #include "server/metrics.h"
 
 #include <prometheus/counter.h>
-#include <prometheus/gauge.h>
 #include <prometheus/histogram.h>
 #include <prometheus/registry.h>
 #include <prometheus/text_serializer.h>
 
 #include <array>
-#include <ctime>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -75,15 +73,9 @@ struct Metrics::Series {
       Family(prometheus::BuildCounter(), "potluck_unknown_members_total",
              "Members and guests left out because nothing is known of them.", registry)
           .Add({});
-  prometheus::Gauge& model_version = Family(prometheus::BuildGauge(), "potluck_model_version",
-                                            "The number of the version being served.", registry)
-                                         .Add({});
-  prometheus::Gauge& model_age = Family(prometheus::BuildGauge(), "potluck_model_age_seconds",
-                                        "Time since that version was published.", registry)
-                                     .Add({});
 };
 
-Metrics::Metrics(const ServedModel& model) : model_(model), series_(std::make_unique<Series>()) {}
+Metrics::Metrics() : series_(std::make_unique<Series>()) {}
 
 Metrics::~Metrics() = default;
 
@@ -102,9 +94,6 @@ void Metrics::CountGroup(std::size_t size, std::size_t unknown) {
 }
 
 std::string Metrics::Scrape(const std::vector<prometheus::MetricFamily>& more) {
-  const ServedModel::Handle served = model_.Current();
-  series_->model_version.Set(static_cast<double>(served->model.version));
-  series_->model_age.Set(static_cast<double>(std::time(nullptr) - served->creation_time));
   const prometheus::TextSerializer text;
   return text.Serialize(series_->registry.Collect()) + text.Serialize(more);
 }

@@ -12,15 +12,13 @@
 
 #include "absl/status/status.h"
 #include "proto/methods.h"
-#include "server/served_model.h"
 
 namespace potluck {
 
 // Safe to call from many threads.
 class Metrics {
  public:
-  // `model` must outlive this.
-  explicit Metrics(const ServedModel& model);
+  Metrics();
   ~Metrics();
 
   void CountCall(const ApiMethod& method, absl::StatusCode code,
@@ -35,7 +33,6 @@ class Metrics {
  private:
   struct Series;
 
-  const ServedModel& model_;
   std::unique_ptr<Series> series_;
 };
 

@@ -6,11 +6,11 @@
 
 #include "server/metrics.h"
 #include "server/route.h"
-#include "server/served_model.h"
+#include "server/served_models.h"
 
 namespace potluck {
 
 // Both must outlive the routes.
-std::vector<Route> RecommendRoutes(const ServedModel& model, Metrics& metrics);
+std::vector<Route> RecommendRoutes(const ServedModels& models, Metrics& metrics);
 
 }  // namespace potluck

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -12,7 +13,8 @@
 #include "server/grpc_endpoint.h"
 #include "server/http_endpoint.h"
 #include "server/metrics.h"
-#include "server/served_model.h"
+#include "server/served_models.h"
+#include "server/version_watcher.h"
 #include "storage/events/live_store.h"
 #include "storage/events/purger.h"
 
@@ -24,32 +26,35 @@ struct ServerOptions {
   Address grpc;
   Address http;
   int threads = 1;  // How many lists are computed at once.
+  // Sees each version after it is loaded and before it is served.
+  std::function<void(ModelVersion&)> prepare = [](ModelVersion& /*version*/) {};
 };
 
 // Destroying it lets the calls in progress finish, and frees both ports.
 class Server {
  public:
-  // Answers on both addresses by the time it returns. Fails if either cannot be bound, or as
+  // Answers on both addresses by the time it returns, and is ready unless the store has no version
+  // to serve yet. Fails if the store is no folder, if either address cannot be bound, or as
   // LiveStore::Open does.
-  static absl::StatusOr<std::unique_ptr<Server>> Start(ModelVersion version,
-                                                       const ServerOptions& options);
+  static absl::StatusOr<std::unique_ptr<Server>> Start(const ServerOptions& options);
   ~Server();
 
   const Address& grpc_address() const { return grpc_->address(); }
   const Address& http_address() const { return http_->address(); }
-  void Replace(ModelVersion version) { model_.Replace(live_->Attach(std::move(version))); }
 
  private:
-  Server(std::unique_ptr<LiveStore> live, ModelVersion version);
+  Server(std::unique_ptr<LiveStore> live, const ServerOptions& options);
   std::vector<Route> Routes(const ServerOptions& options);
+  std::string Scrape();
 
   // For gRPC's health checks and /readyz.
   void SetReady(bool ready);
 
   std::unique_ptr<LiveStore> live_;
   std::optional<Purger> purger_;
-  ServedModel model_;
-  Metrics metrics_{model_};
+  ServedModels models_;
+  VersionWatcher watcher_{models_, *live_};
+  Metrics metrics_;
   std::atomic<bool> ready_ = false;
   // HTTP starts last and stops first, so /healthz answers only while gRPC takes calls.
   std::unique_ptr<GrpcEndpoint> grpc_;

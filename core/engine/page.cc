@@ -44,7 +44,10 @@ absl::StatusOr<PagePlan> PlanPage(const Model& model, const MemberSource& member
     pinned.emplace(request).mutable_time()->set_seconds(page.earlier.time);
   }
   POTLUCK_ASSIGN_OR_RETURN(page.plan, MakePlan(model, members, pinned ? *pinned : request));
-  for (const ItemIndex item : page.earlier.shown) page.plan.allowed.Remove(item);
+  for (const std::string& id : page.earlier.shown_item_ids) {
+    if (const std::optional<ItemIndex> item = model.catalogue.Find(id))
+      page.plan.allowed.Remove(*item);
+  }
   return page;
 }
 
@@ -64,8 +67,9 @@ Response WritePage(const Model& model, const Request& request, PagePlan page,
   }
   if (plan.allowed.Count() > list.size()) {
     page.earlier.time = plan.group.time;
-    page.earlier.shown.reserve(page.earlier.shown.size() + list.size());
-    for (const ScoredItem& entry : list) page.earlier.shown.push_back(entry.item);
+    std::vector<std::string>& shown = page.earlier.shown_item_ids;
+    shown.reserve(shown.size() + list.size());
+    for (const v1::RecommendedItem& item : response.items()) shown.push_back(item.item_id());
     response.set_next_page_token(TokenAfter(model, request, std::move(page.earlier)));
   }
   return response;

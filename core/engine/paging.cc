@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <numeric>
-#include <optional>
+#include <utility>
 
 #include "absl/strings/escaping.h"
-#include "absl/strings/str_cat.h"
 #include "core/data/random.h"
 #include "core/data/status.h"
 #include "potluck/store/page_token.pb.h"
@@ -29,8 +28,7 @@ std::uint32_t CheckOf(const store::PageToken& token, const Request& request) {
   const auto add = [&hash](std::uint64_t part) { hash = Mix(hash + part + 1); };
   add(token.version());
   add(token.time());
-  for (const std::uint32_t gap : token.item_gaps()) add(gap);
-  add(HashOfSet(token.added_item_ids()));
+  for (const std::string& id : token.item_ids()) add(StableHash(id));
   add(HashOfSet(request.member_ids()));
   add(request.guests_size());
   add(request.scorer());
@@ -51,17 +49,16 @@ absl::Status NotOurs() {
 
 absl::StatusOr<store::PageToken> TokenOf(const Request& request) {
   constexpr std::int64_t kLongestTime = std::int64_t{1} << 38;  // Past the year 9999.
+  if (request.page_token().size() > kMaxPageTokenBytes) {
+    return absl::InvalidArgumentError(
+        "page_token: paging ends when the items shown fill 2 MiB; divide the list with filters");
+  }
   std::string bytes;
   store::PageToken token;
   if (!absl::WebSafeBase64Unescape(request.page_token(), &bytes) || !token.ParseFromString(bytes) ||
       token.time() < -kLongestTime || token.time() > kLongestTime ||
       token.check() != CheckOf(token, request)) {
     return NotOurs();
-  }
-  if (static_cast<std::size_t>(token.item_gaps_size() + token.added_item_ids_size()) >=
-      kMaxPagedItems) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("page_token: paging ends after ", kMaxPagedItems, " items; add filters"));
   }
   return token;
 }
@@ -80,16 +77,7 @@ absl::StatusOr<EarlierPages> ReadEarlierPages(const Model& model, const Request&
   POTLUCK_ASSIGN_OR_RETURN(const store::PageToken token, TokenOf(request));
   if (token.version() != model.version) return NotOurs();
   if (token.has_time()) pages.time = token.time();
-  std::size_t index = 0;
-  for (const std::uint32_t gap : token.item_gaps()) {
-    index += gap;
-    if (index >= model.catalogue.size()) return NotOurs();
-    pages.shown.push_back(static_cast<ItemIndex>(index));
-  }
-  for (const std::string& id : token.added_item_ids()) {
-    if (const std::optional<ItemIndex> item = model.catalogue.Find(id))
-      pages.shown.push_back(*item);
-  }
+  pages.shown_item_ids.assign(token.item_ids().begin(), token.item_ids().end());
   return pages;
 }
 
@@ -97,17 +85,7 @@ std::string TokenAfter(const Model& model, const Request& request, EarlierPages 
   store::PageToken token;
   token.set_version(model.version);
   if (pages.time != kNoTime) token.set_time(pages.time);
-  std::ranges::sort(pages.shown);
-  token.mutable_item_gaps()->Reserve(static_cast<int>(pages.shown.size()));
-  std::size_t last = 0;
-  for (const ItemIndex item : pages.shown) {
-    if (Ordinal(item) < model.report.counts().items()) {
-      token.add_item_gaps(Ordinal(item) - last);
-      last = Ordinal(item);
-    } else {
-      token.add_added_item_ids(model.catalogue.id(item));
-    }
-  }
+  for (std::string& id : pages.shown_item_ids) token.add_item_ids(std::move(id));
   token.set_check(CheckOf(token, request));
   return absl::WebSafeBase64Escape(token.SerializeAsString());
 }

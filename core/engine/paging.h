@@ -15,8 +15,8 @@
 
 namespace potluck {
 
-// A token may name this many items, which bounds its size.
-inline constexpr std::size_t kMaxPagedItems = 100'000;
+// Paging ends at a token this long, well before replies would pass gRPC's usual 4 MiB.
+inline constexpr std::size_t kMaxPageTokenBytes = 2 << 20;
 
 // Which version a request wants: the one that its token pins, else the one with its label, else
 // the active one.
@@ -30,7 +30,7 @@ struct VersionChoice {
 // What a request's token says. Empty for a first page.
 struct EarlierPages {
   Time time = kNoTime;
-  std::vector<ItemIndex> shown;
+  std::vector<std::string> shown_item_ids;
 };
 
 // These fail with INVALID_ARGUMENT if the token is garbled, or was made for another request.

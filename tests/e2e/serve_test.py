@@ -137,7 +137,7 @@ class ServeTest(TrainedCase):
         self.assert_fails(1, "in use", *serve, "--listen", free, "--http", taken.http)
         self.assert_fails(2, "--listen", *serve, "--listen", "50051")
         self.assert_fails(2, "--threads", *serve, "--threads", "0")
-        self.assert_fails(1, "no active model", "serve", "--store", self.folder / "mistyped")
+        self.assert_fails(1, "no such store", "serve", "--store", self.folder / "mistyped")
         self.assertFalse((self.folder / "mistyped").exists())
         self.assertEqual(potluck("serve").returncode, 2)
 

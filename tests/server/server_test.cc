@@ -58,7 +58,7 @@ struct Gate {
 
   LookupHook Hook() {
     return [this] {
-      entered.arrive_and_wait();
+      if (!opened.try_wait()) entered.arrive_and_wait();
       opened.wait();
       return absl::OkStatus();
     };
@@ -69,7 +69,8 @@ struct Gate {
 };
 
 TEST(Server, GivesManyCallersAtOnceTheEnginesReplies) {
-  const MadeUpModel made;
+  MadeUpModel made;
+  made.model.version = 1;
   const auto server = StartTestServer(absl::OkStatus, {.threads = 3});
   std::vector<std::jthread> callers;
   for (int limit = 1; limit <= 4; ++limit) {
@@ -131,23 +132,27 @@ TEST(Server, FinishesACallInProgressWhenItStops) {
 
 TEST(Server, KeepsACallOnTheVersionThatItStartedWith) {
   Gate gate(1);
-  const auto server = StartTestServer(gate.Hook());
+  const TestStore store;
+  const auto server =
+      StartTestServer(gate.Hook(), {.store = store.folder, .events = store.folder / "events"});
   auto reply = AskInBackground(*server);
   gate.entered.wait();
-  MadeUpModel next(/*seed=*/2);
-  next.model.version = 2;
-  server->Replace(VersionOf(std::move(next)));
+  store.Train(MadeUpModel(/*seed=*/2));
+  v1::ActivateVersionRequest activation;
+  activation.set_version(2);
+  EXPECT_TRUE(ClientOf(*server).Call<v1::ActivateVersionResponse>(activation).ok());
   gate.opened.count_down();
-  EXPECT_EQ(reply.get().value().model_version(), 0);
+  EXPECT_EQ(reply.get().value().model_version(), 1);
   EXPECT_EQ(AskInBackground(*server).get().value().model_version(), 2);
 }
 
 TEST(Server, RefusesAPortThatAnotherServerHas) {
   const auto first = StartTestServer();
-  for (const ServerOptions& options : {ServerOptions{.grpc = first->grpc_address()},
-                                       ServerOptions{.http = first->http_address()}}) {
-    EXPECT_THAT(Server::Start(VersionOf(MadeUpModel()), options).status().ToString(),
-                HasSubstr("in use"));
+  const TestStore store;
+  for (ServerOptions options : {ServerOptions{.grpc = first->grpc_address()},
+                                ServerOptions{.http = first->http_address()}}) {
+    options.store = store.folder;
+    EXPECT_THAT(Server::Start(options).status().ToString(), HasSubstr("in use"));
   }
 }
 

@@ -1,5 +1,7 @@
 #include "tests/server/test_server.h"
 
+#include <cstdlib>
+#include <string>
 #include <utility>
 
 #include "core/data/status.h"
@@ -9,29 +11,42 @@ namespace {
 
 class HookedMembers final : public MemberSource {
  public:
-  HookedMembers(MemberTable members, LookupHook hook)
+  HookedMembers(std::unique_ptr<const MemberSource> members, LookupHook hook)
       : members_(std::move(members)), hook_(std::move(hook)) {}
 
   absl::StatusOr<std::vector<std::shared_ptr<const Member>>> Find(
       std::span<const std::string_view> ids) const override {
     POTLUCK_RETURN_IF_ERROR(hook_());
-    return members_.Find(ids);
+    return members_->Find(ids);
   }
 
  private:
-  MemberTable members_;
+  std::unique_ptr<const MemberSource> members_;
   LookupHook hook_;
 };
 
 }  // namespace
 
-ModelVersion VersionOf(MadeUpModel made, LookupHook hook) {
-  return {.model = std::move(made.model),
-          .members = std::make_unique<HookedMembers>(std::move(made.members), std::move(hook))};
+TestStore::TestStore() {
+  std::string name = std::filesystem::temp_directory_path() / "potluck-XXXXXX";
+  folder = mkdtemp(name.data());
+  Train(MadeUpModel());
 }
 
-std::unique_ptr<Server> StartTestServer(LookupHook hook, const ServerOptions& options) {
-  return Server::Start(VersionOf(MadeUpModel(), std::move(hook)), options).value();
+TestStore::~TestStore() { std::filesystem::remove_all(folder); }
+
+void TestStore::Train(const MadeUpModel& made) const {
+  const ModelStore store(folder);
+  store.Promote(store.Publish(made.model, made.members).value()).value();
+}
+
+std::unique_ptr<Server> StartTestServer(LookupHook hook, ServerOptions options) {
+  static const TestStore kUsualStore;
+  if (options.store.empty()) options.store = kUsualStore.folder;
+  options.prepare = [hook = std::move(hook)](ModelVersion& version) {
+    version.members = std::make_unique<HookedMembers>(std::move(version.members), hook);
+  };
+  return Server::Start(options).value();
 }
 
 v1::RecommendForGroupRequest RequestForThree() {

@@ -13,10 +13,20 @@ namespace potluck {
 // Runs on a worker before each lookup. Its failure becomes the lookup's.
 using LookupHook = std::function<absl::Status()>;
 
-ModelVersion VersionOf(MadeUpModel made, LookupHook hook = absl::OkStatus);
+// A store in a fresh folder, whose version 1 is MadeUpModel().
+struct TestStore {
+  TestStore();
+  TestStore(const TestStore&) = delete;
+  ~TestStore();
 
+  void Train(const MadeUpModel& made) const;
+
+  std::filesystem::path folder;
+};
+
+// Without a store in `options`, it serves a TestStore that all tests share.
 std::unique_ptr<Server> StartTestServer(LookupHook hook = absl::OkStatus,
-                                        const ServerOptions& options = {});
+                                        ServerOptions options = {});
 
 // Asks for a list for "user-1", "user-2" and "user-3".
 v1::RecommendForGroupRequest RequestForThree();

@@ -19,7 +19,6 @@ using testing::UnorderedElementsAreArray;
 class Paging : public testing::Test {
  protected:
   Paging() {
-    made.model.report.mutable_counts()->set_items(kItems - 20);  // The rest count as added.
     for (const char* id : {"user-1", "user-2", "user-3"}) request.add_member_ids(id);
     request.set_seen_policy(v1::SEEN_POLICY_KEEP);
   }
