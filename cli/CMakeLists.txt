@@ -9,10 +9,13 @@ add_executable(potluck
   evaluation_tables.cc
   groups.cc
   main.cc
+  models.cc
+  models_table.cc
   print_json.cc
   progress_printer.cc
   recommend.cc
   recommend_flags.cc
+  recommend_groups.cc
   recommend_table.cc
   sample.cc
   serve.cc
@@ -32,6 +35,7 @@ target_link_libraries(potluck PRIVATE
   potluck_data
   potluck_dma_study
   potluck_engine
+  potluck_group_list
   potluck_models
   potluck_server
   potluck_tables

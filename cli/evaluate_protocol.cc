@@ -10,7 +10,6 @@
 #include "cli/table_flags.h"
 #include "core/data/split.h"
 #include "core/data/status.h"
-#include "storage/tables/read_groups.h"
 #include "storage/tables/text.h"
 
 namespace potluck {
@@ -153,7 +152,7 @@ absl::Status Protocol::ReadTestFiles(const std::string& folder) {
   if (!flags_.test_groups.empty()) {
     TableOptions options = tables_;
     options.groups = flags_.test_groups;
-    POTLUCK_ASSIGN_OR_RETURN(std::vector<NamedGroup> groups, ReadGroups(options));
+    POTLUCK_ASSIGN_OR_RETURN(std::vector<NamedGroup> groups, ReadGroupsAloud(options));
     for (NamedGroup& group : groups) given_groups_.push_back(std::move(group.member_ids));
   }
   if (folder.empty()) return absl::OkStatus();

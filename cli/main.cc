@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
     potluck::AddStudyDma(program.Subcommand("study", "Rerun a paper's experiments",
                                             "potluck study dma ml-latest-small"));
     potluck::AddServe(program);
+    potluck::AddModels(program);
     potluck::AddRecommend(program);
   });
 }

@@ -2,7 +2,9 @@
 
 #pragma once
 
-#include "absl/status/status.h"
+#include <string>
+
+#include "absl/status/statusor.h"
 
 namespace google::protobuf {
 class Message;
@@ -12,5 +14,8 @@ namespace potluck {
 
 // Writes `message` to standard output, with the field names of its .proto and zeros included.
 absl::Status PrintJson(const google::protobuf::Message& message);
+
+// The same on one line, with its line end.
+absl::StatusOr<std::string> JsonLine(const google::protobuf::Message& message);
 
 }  // namespace potluck

@@ -116,6 +116,9 @@ void AddRecommendFlags(Command& command, RecommendFlags& flags) {
       .Named("N");
   command.Option("--activity-smoothing", flags.smoothing, "Added to every member's activity")
       .Named("X");
+  command.Option("--model", flags.model, "Ask the version with this label").Named("LABEL");
+  command.Option("--page-token", flags.page_token, "The next_page_token of the last --json reply")
+      .Named("TOKEN");
   command.Option("--candidate", flags.candidates, "Rank only these items; repeatable").Named("ID");
   command.Option("--exclude", flags.excluded, "Leave this item out; repeatable").Named("ID");
   command.Option("--tag", flags.all_tags, "Only items with all these tags; repeatable")
@@ -137,6 +140,8 @@ absl::StatusOr<Request> ToRequest(const RecommendFlags& flags) {
   request.set_seen_policy(NamedOrUnspecified<v1::SeenPolicy>(flags.seen_policy));
   request.set_activity_window_days(flags.window_days);
   request.set_activity_smoothing(flags.smoothing);
+  request.set_page_token(flags.page_token);
+  request.set_model(flags.model);
   request.set_explain(flags.explain);
   if (!HasOnlyUtf8(request)) return WrongCall("ids and tags must be UTF-8");
   if (const absl::Status fault = Validate(request); !fault.ok()) {

@@ -28,6 +28,8 @@ struct RecommendFlags {
   std::vector<std::string> all_tags;
   std::vector<std::string> any_tags;
   std::vector<std::string> no_tags;
+  std::string page_token;
+  std::string model;
   bool explain = false;
 };
 

@@ -9,6 +9,7 @@ namespace potluck {
 void AddCheck(Command program);
 void AddEvaluate(Command program);
 void AddGroups(Command program);
+void AddModels(Command program);
 void AddRecommend(Command program);
 void AddSample(Command program);
 void AddServe(Command program);

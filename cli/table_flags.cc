@@ -7,6 +7,13 @@
 #include "storage/tables/column_choices.h"
 
 namespace potluck {
+namespace {
+
+void PrintNotes(const std::vector<std::string>& notes) {
+  for (const std::string& note : notes) std::cerr << "note: " << note << '\n';
+}
+
+}  // namespace
 
 void AddTableFlags(Command& command, TableOptions& options) {
   command.Option("DATA", options.data,
@@ -22,13 +29,17 @@ void AddTableFlags(Command& command, TableOptions& options) {
   add_table("--friends", options.friends, "Who knows whom: user, friend");
   add_table("--items", options.items, "The catalogue: item, title, tags, available");
   command
-      .Option("--columns", options.columns,
-              "Columns by name or position, as in user=Customer,item=2,items.title=Name")
-      .Named("LIST");
-  command
       .Option("--time-format", options.time_format,
               "How times are written, as in '%d/%m/%Y', or 'excel' for day numbers")
       .Named("FORMAT");
+  AddReadingFlags(command, options);
+}
+
+void AddReadingFlags(Command& command, TableOptions& options) {
+  command
+      .Option("--columns", options.columns,
+              "Columns by name or position, as in user=Customer,item=2,items.title=Name")
+      .Named("LIST");
   command.Option("--encoding", options.encoding, "The files' encoding, if it is not UTF-8")
       .Named("NAME");
   command.Flag("--skip-bad-rows", options.skip_bad_rows,
@@ -46,8 +57,14 @@ absl::StatusOr<Tables> ReadTables(const TableOptions& options) {
 
 absl::StatusOr<Dataset> ReadTablesAloud(const TableOptions& options) {
   POTLUCK_ASSIGN_OR_RETURN(Tables tables, ReadTables(options));
-  for (const std::string& note : tables.notes) std::cerr << "note: " << note << '\n';
+  PrintNotes(tables.notes);
   return std::move(tables.data);
+}
+
+absl::StatusOr<std::vector<NamedGroup>> ReadGroupsAloud(const TableOptions& options) {
+  POTLUCK_ASSIGN_OR_RETURN(GroupsTable table, ReadGroups(options));
+  PrintNotes(table.notes);
+  return std::move(table.groups);
 }
 
 }  // namespace potluck

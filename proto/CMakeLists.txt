@@ -43,3 +43,6 @@ target_link_libraries(potluck_records PUBLIC potluck_messages)
 potluck_proto_library(potluck_check_report PROTOS potluck/cli/check.proto)
 
 potluck_proto_library(potluck_page_token PROTOS potluck/store/page_token.proto)
+
+potluck_proto_library(potluck_group_list PROTOS potluck/cli/group_list.proto)
+target_link_libraries(potluck_group_list PUBLIC potluck_messages)

@@ -19,6 +19,7 @@ add_library(potluck_tables
   schema.cc
   table_files.cc
   table_options.cc
+  table_summary.cc
   text.cc
   text_window.cc
   time_column.cc

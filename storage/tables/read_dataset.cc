@@ -37,28 +37,6 @@ absl::Status NoEvents(const TableFiles& files, const std::vector<std::string>& n
                    notes.empty() ? "export it again" : absl::StrJoin(notes, "; ")));
 }
 
-void NoteTable(const TableSummary& summary, std::vector<std::string>& notes) {
-  const std::string& file = summary.files.front();
-  notes.insert(notes.end(), summary.notes.begin(), summary.notes.end());
-  if (summary.bad_rows > 0) {
-    notes.push_back(absl::StrCat("skipped ", Counted(summary.bad_rows, "bad row"),
-                                 "; the first is ", summary.first_bad_row));
-  }
-  if (summary.short_rows > 0) {
-    notes.push_back(absl::StrCat(file, ": read ", Counted(summary.short_rows, "row"),
-                                 " with fewer fields than the header as ending in empty ones"));
-  }
-  if (summary.rows == 0) {
-    notes.push_back(absl::StrCat("the ", NameOf(summary.table), " table is empty"));
-  } else if (!summary.has_header) {
-    const auto describe = [](std::string* text, const auto& column) {
-      absl::StrAppend(text, column.second, " as ", NameOf(column.first));
-    };
-    notes.push_back(absl::StrCat(file, ": has no header; read ",
-                                 absl::StrJoin(summary.columns, ", ", describe)));
-  }
-}
-
 void DropFuture(Time now, Tables& tables) {
   const auto in_future = [now](const auto& event) { return event.time > now; };
   const auto note = [&](std::size_t dropped, std::string_view noun) {
@@ -109,7 +87,9 @@ absl::StatusOr<Tables> ReadDataset(const TableOptions& options) {
   POTLUCK_ASSIGN_OR_RETURN(Assembly assembly, Assemble(files, options));
   Tables& tables = assembly.tables;
   DropFuture(options.now, tables);
-  for (const TableSummary& summary : tables.summaries) NoteTable(summary, tables.notes);
+  for (const TableSummary& summary : tables.summaries) {
+    std::ranges::move(NotesOn(summary), std::back_inserter(tables.notes));
+  }
   if (tables.data.interactions.empty() && tables.data.outings.empty()) {
     return NoEvents(files, tables.notes);
   }

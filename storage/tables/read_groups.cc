@@ -1,6 +1,7 @@
 #include "storage/tables/read_groups.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/data/status.h"
 #include "storage/tables/read_table.h"
@@ -9,7 +10,7 @@
 
 namespace potluck {
 
-absl::StatusOr<std::vector<NamedGroup>> ReadGroups(const TableOptions& options) {
+absl::StatusOr<GroupsTable> ReadGroups(const TableOptions& options) {
   POTLUCK_ASSIGN_OR_RETURN(const TableFiles files, FindTableFiles({.groups = options.groups}));
   IdTable<GroupIndex> ids;
   std::vector<NamedGroup> groups;
@@ -20,15 +21,15 @@ absl::StatusOr<std::vector<NamedGroup>> ReadGroups(const TableOptions& options) 
     return absl::OkStatus();
   };
   TimeColumn times(options.time_format);
-  POTLUCK_RETURN_IF_ERROR(
-      ReadTable(Table::kGroups, files[Table::kGroups], options, times, add).status());
+  POTLUCK_ASSIGN_OR_RETURN(const TableSummary summary,
+                           ReadTable(Table::kGroups, files[Table::kGroups], options, times, add));
   if (groups.empty()) return absl::InvalidArgumentError(Printable(options.groups) + ": is empty");
   for (NamedGroup& group : groups) {
     std::vector<std::string>& members = group.member_ids;
     std::ranges::sort(members);
     members.erase(std::unique(members.begin(), members.end()), members.end());
   }
-  return groups;
+  return GroupsTable{std::move(groups), NotesOn(summary)};
 }
 
 }  // namespace potluck

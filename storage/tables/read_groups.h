@@ -15,7 +15,12 @@ struct NamedGroup {
   std::vector<std::string> member_ids;  // Sorted and distinct.
 };
 
-// The groups in `options.groups`, in the order of their first rows. Fails if there are none.
-absl::StatusOr<std::vector<NamedGroup>> ReadGroups(const TableOptions& options);
+struct GroupsTable {
+  std::vector<NamedGroup> groups;  // In the order of their first rows.
+  std::vector<std::string> notes;
+};
+
+// Reads `options.groups`. Fails if it has no groups.
+absl::StatusOr<GroupsTable> ReadGroups(const TableOptions& options);
 
 }  // namespace potluck

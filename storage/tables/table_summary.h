@@ -26,4 +26,7 @@ struct TableSummary {
   std::vector<std::string> notes;  // On columns and lines that were passed over.
 };
 
+// What a user should be told of it, in sentences.
+std::vector<std::string> NotesOn(const TableSummary& summary);
+
 }  // namespace potluck

@@ -18,24 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void WriteRow(std::ostream& file, std::initializer_list<absl::AlphaNum> cells) {
-  std::string line;
-  for (const absl::AlphaNum& cell : cells) {
-    if (cell.Piece().find_first_of(",\"\r\n") == absl::string_view::npos) {
-      absl::StrAppend(&line, cell, ",");
-    } else {
-      absl::StrAppend(&line, "\"", absl::StrReplaceAll(cell.Piece(), {{"\"", "\"\""}}), "\",");
-    }
-  }
-  line.back() = '\n';
-  file << line;
-}
-
-std::string TimeCell(Time time) {
-  if (time == kNoTime) return "";
-  return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::FromUnixSeconds(time), absl::UTCTimeZone());
-}
-
 std::string GroupId(std::size_t group) { return absl::StrCat("party", group + 1); }
 
 void WriteInteractions(const Dataset& data, std::ostream& file) {
@@ -80,6 +62,24 @@ constexpr std::array kWriters = {WriteInteractions, WriteGroups, WriteOutings, W
 fs::path PathOf(const fs::path& folder, Table table) { return folder / (NameOf(table) + ".csv"); }
 
 }  // namespace
+
+void WriteRow(std::ostream& file, std::initializer_list<absl::AlphaNum> cells) {
+  std::string line;
+  for (const absl::AlphaNum& cell : cells) {
+    if (cell.Piece().find_first_of(",\"\r\n") == absl::string_view::npos) {
+      absl::StrAppend(&line, cell, ",");
+    } else {
+      absl::StrAppend(&line, "\"", absl::StrReplaceAll(cell.Piece(), {{"\"", "\"\""}}), "\",");
+    }
+  }
+  line.back() = '\n';
+  file << line;
+}
+
+std::string TimeCell(Time time) {
+  if (time == kNoTime) return "";
+  return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::FromUnixSeconds(time), absl::UTCTimeZone());
+}
 
 void WriteGroups(const Dataset& data, std::ostream& file) {
   WriteRow(file, {"group", "user"});
