@@ -20,6 +20,8 @@ add_executable(potluck
   sample.cc
   serve.cc
   server_flags.cc
+  study.cc
+  study_cagr.cc
   study_dma.cc
   table_flags.cc
   threads.cc
@@ -30,6 +32,7 @@ add_executable(potluck
 target_link_libraries(potluck PRIVATE
   CLI11::CLI11
   potluck_cagr
+  potluck_cagr_study
   potluck_check_report
   potluck_client
   potluck_data

@@ -7,8 +7,7 @@ int main(int argc, char** argv) {
     potluck::AddCheck(program);
     potluck::AddSample(program);
     potluck::AddGroups(program);
-    potluck::AddStudyDma(program.Subcommand("study", "Rerun a paper's experiments",
-                                            "potluck study dma ml-latest-small"));
+    potluck::AddStudy(program);
     potluck::AddServe(program);
     potluck::AddModels(program);
     potluck::AddRecommend(program);

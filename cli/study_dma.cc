@@ -1,5 +1,4 @@
 #include <filesystem>
-#include <fstream>
 #include <iostream>
 #include <string>
 #include <utility>
@@ -9,13 +8,12 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "cli/progress_printer.h"
-#include "cli/subcommands.h"
+#include "cli/study.h"
 #include "cli/table_flags.h"
 #include "cli/threads.h"
 #include "core/data/status.h"
 #include "core/eval/chart.h"
 #include "core/study/dma_study.h"
-#include "storage/tables/text.h"
 
 namespace potluck {
 namespace {
@@ -48,10 +46,7 @@ absl::Status WriteChart(const DmaTable& table, const std::filesystem::path& fold
     Line& line = lines.emplace_back(Line{row.method});
     for (const Estimate value : row.values) line.values.push_back(value.mean);
   }
-  const std::filesystem::path path = folder / (table.name + ".svg");
-  std::ofstream file(path);
-  file << LineChart(table.title, table.axis, table.settings, lines) << std::flush;
-  return file ? absl::OkStatus() : absl::ErrnoToStatus(errno, Printable(path.native()));
+  return SaveChart(folder, table.name, LineChart(table.title, table.axis, table.settings, lines));
 }
 
 absl::Status RunStudyDma(const StudyDmaArguments& arguments) {
@@ -65,8 +60,6 @@ absl::Status RunStudyDma(const StudyDmaArguments& arguments) {
   }
   for (const DmaTable& table : study.tables) PrintMarkdown(table);
   if (arguments.charts.empty()) return absl::OkStatus();
-  std::error_code reported_by_writing;
-  std::filesystem::create_directories(arguments.charts, reported_by_writing);
   for (const DmaTable& table : study.tables) {
     POTLUCK_RETURN_IF_ERROR(WriteChart(table, arguments.charts));
   }

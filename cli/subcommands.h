@@ -13,7 +13,7 @@ void AddModels(Command program);
 void AddRecommend(Command program);
 void AddSample(Command program);
 void AddServe(Command program);
-void AddStudyDma(Command study);
+void AddStudy(Command program);
 void AddTrain(Command program);
 
 }  // namespace potluck

@@ -83,9 +83,7 @@ AttentionPass RunAttention(const AttentionLayers& layers, std::span<const float>
   for (std::size_t row = 0; row < members.rows(); ++row) {
     pass.weights[row] = InnerProduct(pass.activations.Row(row), layers.context.Of(parameters));
   }
-  for (std::size_t group = 0; group + 1 < starts.size(); ++group) {
-    SoftmaxInPlace({&pass.weights[starts[group]], starts[group + 1] - starts[group]});
-  }
+  SoftmaxWithinGroups(starts, pass.weights);
 
   pass.in_group = layers.residual ? members : pass.activations;
   if (layers.residual) {

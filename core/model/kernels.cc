@@ -42,18 +42,29 @@ void AddTile(Tag tag, const MatrixRef& left, const MatrixRef& right, std::size_t
   for (std::size_t i = 0; i < kRows * kVectors; ++i) hn::StoreU(tile[i], tag, cell(i));
 }
 
+// Adds the tile of all the rows from `row` on, of which there are at most `kRows`.
+template <std::size_t kRows, std::size_t kVectors, typename Tag>
+void AddLastTile(Tag tag, const MatrixRef& left, const MatrixRef& right, std::size_t row,
+                 std::size_t column, float* sum) {
+  if (row + kRows == left.rows) {
+    AddTile<kRows, kVectors>(tag, left, right, row, column, sum);
+  } else if constexpr (kRows > 1) {
+    AddLastTile<kRows - 1, kVectors>(tag, left, right, row, column, sum);
+  }
+}
+
 // Covers as many columns from `column` on as whole tiles can, and returns the first one left.
 template <std::size_t kVectors, typename Tag>
 std::size_t AddColumns(Tag tag, const MatrixRef& left, const MatrixRef& right, std::size_t column,
                        float* sum) {
-  constexpr std::size_t kRows = 4;
+  constexpr std::size_t kRows = 6;
   const std::size_t width = kVectors * hn::Lanes(tag);
   for (; column + width <= right.columns; column += width) {
     std::size_t row = 0;
     for (; row + kRows <= left.rows; row += kRows) {
       AddTile<kRows, kVectors>(tag, left, right, row, column, sum);
     }
-    for (; row < left.rows; ++row) AddTile<1, kVectors>(tag, left, right, row, column, sum);
+    AddLastTile<kRows - 1, kVectors>(tag, left, right, row, column, sum);
   }
   return column;
 }
@@ -169,6 +180,12 @@ void SoftmaxInPlace(std::span<float> values) {
   ExpInPlace(values, Largest(values));
   const float scale = 1 / Sum(values);
   for (float& value : values) value *= scale;
+}
+
+void SoftmaxWithinGroups(std::span<const std::size_t> starts, std::span<float> values) {
+  for (std::size_t group = 0; group + 1 < starts.size(); ++group) {
+    SoftmaxInPlace(values.subspan(starts[group], starts[group + 1] - starts[group]));
+  }
 }
 
 }  // namespace potluck

@@ -49,6 +49,9 @@ float Sum(std::span<const float> values);
 // Turns logits into probabilities. Requires at least one.
 void SoftmaxInPlace(std::span<float> values);
 
+// The same for each stretch of `values` from one of `starts` up to the next.
+void SoftmaxWithinGroups(std::span<const std::size_t> starts, std::span<float> values);
+
 inline float InnerProduct(std::span<const float> left, std::span<const float> right) {
   // Separate running sums let the compiler vectorise without reordering anything.
   std::array<float, 8> sums{};

@@ -8,3 +8,6 @@ endif()
 
 add_executable(serve_bench serve_bench.cc)
 target_link_libraries(serve_bench PRIVATE potluck_client potluck_tables benchmark::benchmark)
+
+add_executable(cagr_bench cagr_bench.cc)
+target_link_libraries(cagr_bench PRIVATE potluck_cagr potluck_tables)

@@ -15,7 +15,7 @@ set(environment
   POTLUCK=$<TARGET_FILE:potluck>
   PROMTOOL=${POTLUCK_PROMTOOL}
   PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR})
-foreach(name bulk check evaluate groups recommend serve train)
+foreach(name bulk check evaluate groups papers recommend serve train)
   add_test(NAME e2e.${name} COMMAND ${POTLUCK_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(e2e.${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
 endforeach()

@@ -19,7 +19,7 @@ CagrOptions PaperCagrOptions() {
           .heads = 16,
           .residual = false,
           .item_bias = false,
-          .eta = 1,
+          .eta = 8,
           .events_per_example = 1,
           .visit_power = 1,
           .recency_boost = 0,
@@ -29,7 +29,7 @@ CagrOptions PaperCagrOptions() {
           .penalty = 0,
           .optimiser = CagrOptimiser::kSgd,
           .embedding_rate = 0.5,
-          .network_rate = 0.002,
+          .network_rate = 0.0005,
           .batch_size = 64,
           .examples = 4'000'000};
 }

@@ -67,6 +67,8 @@ struct CagrOptions {
   // Where to stop: pass CagrModel::steps to repeat an early stop on more data. Unset: when held-out
   // events stop improving or, with too few of them, after the planned examples.
   std::optional<std::size_t> steps;
+
+  bool operator==(const CagrOptions&) const = default;
 };
 
 // CAGR as published, with the best settings of its section 6.4.

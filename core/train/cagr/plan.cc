@@ -37,10 +37,9 @@ CagrPlan::CagrPlan(const CagrOptions& options, std::size_t user_edges, std::size
       group_share_(
           GroupShare(options, static_cast<double>(user_edges), static_cast<double>(group_edges))) {
   if (user_edges == 0) return;
-  const std::size_t examples =
-      options.examples.value_or(SuitableExamples(static_cast<double>(user_edges)));
+  examples_ = options.examples.value_or(SuitableExamples(static_cast<double>(user_edges)));
   const std::size_t per_step = batches_per_step_ * options.batch_size;
-  steps_ = std::max((examples + per_step - 1) / per_step, options.steps.value_or(0));
+  steps_ = std::max((examples_ + per_step - 1) / per_step, options.steps.value_or(0));
   if (options.schedule == CagrSchedule::kTwoStage && trains_groups()) {
     // The same numbers of users and groups are drawn as in joint training.
     first_stage_steps_ = static_cast<std::size_t>((1 - group_share_) * static_cast<double>(steps_));

@@ -18,6 +18,7 @@ class CagrPlan {
  public:
   CagrPlan(const CagrOptions& options, std::size_t user_edges, std::size_t group_edges);
 
+  std::size_t examples() const { return examples_; }
   std::size_t steps() const { return steps_; }
   std::size_t batches_per_step() const { return batches_per_step_; }
   bool trains_groups() const { return group_share_ > 0; }
@@ -33,6 +34,7 @@ class CagrPlan {
 
   std::size_t batches_per_step_;
   double group_share_;
+  std::size_t examples_ = 0;
   std::size_t steps_ = 0;
   std::size_t first_stage_steps_ = 0;
 };
