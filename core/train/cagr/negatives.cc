@@ -29,13 +29,19 @@ DegreeNoise::DegreeNoise(const ChoiceGraph& graph, std::size_t item_count) {
   }
 }
 
-// Rejection sampling. Edges weigh 1 or more, so d is 0 or at least 1, and there
-// (d + γ)^0.75 ≤ γ^0.75 + d. The right side is a mixture of the uniform distribution and the
+// Rejection sampling. The curve (d + γ)^0.75 lies under the line γ^0.75 + slope × d, for any slope
+// at least that of its tangent at 0. The line is a mixture of the uniform distribution and the
 // members' own edges, each of which is quick to draw from.
 GroupAwareNoise::GroupAwareNoise(const ChoiceGraph& users, std::span<const UserIndex> members,
                                  std::size_t item_count, double gamma)
-    : users_(users), members_(members), item_count_(item_count), gamma_(gamma) {
-  for (const UserIndex member : members) sources_.Add(users.EdgesOf(Ordinal(member)).total());
+    : users_(users),
+      members_(members),
+      item_count_(item_count),
+      gamma_(gamma),
+      slope_(std::max(1.0, kNoisePower * std::pow(gamma, kNoisePower - 1))) {
+  for (const UserIndex member : members) {
+    sources_.Add(slope_ * users.EdgesOf(Ordinal(member)).total());
+  }
   sources_.Add(std::pow(gamma, kNoisePower) * static_cast<double>(item_count));
 }
 
@@ -49,7 +55,7 @@ ItemIndex GroupAwareNoise::Draw(Random& random) const {
     double degree = 0;
     for (const UserIndex member : members_) degree += users_.WeightOf(Ordinal(member), item);
     if (degree == 0) return item;
-    const double bound = std::pow(gamma_, kNoisePower) + degree;
+    const double bound = std::pow(gamma_, kNoisePower) + slope_ * degree;
     if (random.Uniform() * bound < std::pow(degree + gamma_, kNoisePower)) return item;
   }
 }

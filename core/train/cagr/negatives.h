@@ -46,6 +46,7 @@ class GroupAwareNoise {
   std::span<const UserIndex> members_;
   std::size_t item_count_;
   double gamma_;
+  double slope_;
   LotteryWeights sources_;  // Each member's edges, then the whole catalogue.
 };
 

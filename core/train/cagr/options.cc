@@ -49,7 +49,7 @@ absl::Status Validate(const CagrOptions& options) {
       {IsFromOneTo(8192, options.negatives), "negatives must be from 1 to 8192"},
       {options.loss == CagrLoss::kSigmoid || options.group_negatives == CagrNegatives::kByDegree,
        "group-aware negatives need the sigmoid loss, since the softmax shares its negatives"},
-      {IsPositive(options.gamma), "gamma must be above 0"},
+      {IsPositive(options.gamma) && options.gamma >= 1e-6, "gamma must be at least 0.000001"},
       {IsZeroOrMore(options.penalty), "penalty must be 0 or more"},
       {IsPositive(options.embedding_rate), "embedding rate must be above 0"},
       {IsPositive(options.network_rate), "network rate must be above 0"},

@@ -125,6 +125,15 @@ TEST(GroupAwareNoise, DrawsByTheMembersOwnDegreesPlusGamma) {
   }
 }
 
+TEST(GroupAwareNoise, StaysExactWhenEdgesAreLight) {
+  ChoiceGraph users;
+  users.Add(std::vector<Like>{{ItemIndex{0}, 0.01F}, {ItemIndex{1}, 0.2F}}, 1);
+  const std::vector members = {UserIndex{0}};
+  const GroupAwareNoise noise(users, members, 3, /*gamma=*/0.001);
+  ExpectThreeQuarterPowers({0.011, 0.201, 0.001},
+                           [&](Random& random) { return Ordinal(noise.Draw(random)); });
+}
+
 TEST(BatchSampler, DrawsGroupsAtTheGivenShareAndOnlyRealEdges) {
   const TrainingSet data = MakeTrainingSet(PlantClubs(/*outings=*/20));
   const CagrOptions options = {.batch_size = 4000};
