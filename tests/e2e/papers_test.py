@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from program import JAZZ_FANS, START, TrainedCase
 
-SHORT = ("--cagr-dimensions", "16", "--cagr-heads", "2", "--cagr-examples", "20000")
+SHORT = ("--cagr-dimensions", "16", "--cagr-heads", "2", "--cagr-examples", "100000")
 
 
 class PapersTest(TrainedCase):

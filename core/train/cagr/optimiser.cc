@@ -33,6 +33,14 @@ float AdamCorrection(std::size_t steps) {
                             (1 - std::pow(kFirstDecay, steps)));
 }
 
+// With few users or items, many gradients of a step add up on one row, and SGD would overshoot.
+float EmbeddingRate(const CagrOptions& options, std::size_t fewest_rows) {
+  constexpr float kAmpleRows = 1000;
+  if (options.optimiser != CagrOptimiser::kSgd) return options.embedding_rate;
+  return options.embedding_rate *
+         std::sqrt(std::min(static_cast<float>(fewest_rows) / kAmpleRows, 1.0F));
+}
+
 std::vector<RowGradients*> AllLists(std::span<CagrGradients> batches,
                                     std::vector<RowGradients> CagrGradients::* table) {
   std::vector<RowGradients*> lists;
@@ -61,6 +69,8 @@ Optimiser::Optimiser(const CagrOptions& options, CagrParameters& parameters)
 
 void Optimiser::Step(std::span<CagrGradients> batches, float pace) {
   ++steps_;
+  const float row_rate =
+      pace * EmbeddingRate(options_, std::min(users_.values.rows(), items_.values.rows()));
   const std::vector user_lists = AllLists(batches, &CagrGradients::users);
   const std::vector item_lists = AllLists(batches, &CagrGradients::items);
 
@@ -69,8 +79,8 @@ void Optimiser::Step(std::span<CagrGradients> batches, float pace) {
   const std::size_t parts =
       std::bit_ceil(std::min<std::size_t>(batches.size(), tbb::this_task_arena::max_concurrency()));
   tbb::parallel_for(std::size_t{0}, parts, [&](std::size_t part) {
-    UpdateRows(users_, user_lists, part, parts, pace * options_.embedding_rate);
-    UpdateRows(items_, item_lists, part, parts, pace * options_.embedding_rate);
+    UpdateRows(users_, user_lists, part, parts, row_rate);
+    UpdateRows(items_, item_lists, part, parts, row_rate);
     const float rate = pace * options_.network_rate;
     if (part == 0) {
       UpdateNetwork(convolution_, SumIntoFirst(batches, &CagrGradients::convolution), rate);
