@@ -9,6 +9,7 @@ add_library(potluck_tables
   decode.cc
   decoration.cc
   id_checks.cc
+  interaction_collector.cc
   layout.cc
   parties.cc
   read_dataset.cc

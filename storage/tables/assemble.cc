@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/data/status.h"
 #include "storage/tables/id_checks.h"
+#include "storage/tables/interaction_collector.h"
 #include "storage/tables/parties.h"
 #include "storage/tables/read_table.h"
 #include "storage/tables/text.h"
@@ -14,34 +15,6 @@
 
 namespace potluck {
 namespace {
-
-// Collects rows without the moment at which a growing vector holds all of them twice.
-class InteractionBlocks {
- public:
-  void Add(const Interaction& row) {
-    // So large that the allocator hands each block back to the system when it is freed.
-    constexpr std::size_t kBlockRows = 1'500'000;
-    if (size_++ % kBlockRows == 0) blocks_.emplace_back().reserve(size_ == 1 ? 0 : kBlockRows);
-    blocks_.back().push_back(row);
-  }
-
-  std::size_t size() const { return size_; }
-
-  std::vector<Interaction> Join(const TimeColumn& times) && {
-    std::vector<Interaction> rows;
-    rows.reserve(size_);
-    for (std::vector<Interaction>& stored : blocks_) {
-      std::vector<Interaction> block = std::move(stored);
-      for (Interaction& row : block) row.time = times.Settled(row.time);
-      rows.insert(rows.end(), block.begin(), block.end());
-    }
-    return rows;
-  }
-
- private:
-  std::vector<std::vector<Interaction>> blocks_;
-  std::size_t size_ = 0;
-};
 
 template <typename Index, typename IdOf>
 std::vector<std::string_view> AllIds(std::size_t size, const IdOf& id_of) {
@@ -140,7 +113,7 @@ class Assembler {
 
   absl::Status ReadInteractions() {
     POTLUCK_RETURN_IF_ERROR(Read(Table::kInteractions, &Assembler::AddInteraction));
-    data_.interactions = std::move(interactions_).Join(times_);
+    data_.interactions = std::move(interactions_).Finish(times_);
     const std::vector<std::size_t> rows = AddParties(std::move(booked_), data_);
     for (std::size_t outing = 0; outing < rows.size(); ++outing) {
       const auto negatives = result_.interaction_negatives.find(rows[outing]);
@@ -175,7 +148,6 @@ class Assembler {
       ++zero_counts_;
       return absl::OkStatus();
     }
-    const ItemIndex item = Item(row.item);
     const EventKey event = row.event_id.empty() ? EventKey::kNone : EventKeyOf(row.event_id);
     // Named bookings have even numbers, and the parties of single rows odd ones.
     std::optional<std::size_t> booking;
@@ -184,7 +156,11 @@ class Assembler {
     for (const std::string_view user : row.users) {
       if (booking) booked_.push_back({.booking = *booking, .row = interactions_.size()});
       KeepNegatives(row, interactions_.size(), result_.interaction_negatives);
-      interactions_.Add({User(user), item, row.time, row.rating, std::max(row.count, 1U), event});
+      interactions_.Add(user, row.item,
+                        {.time = row.time,
+                         .rating = row.rating,
+                         .count = std::max(row.count, 1U),
+                         .event = event});
     }
     return absl::OkStatus();
   }
@@ -279,7 +255,7 @@ class Assembler {
   TimeColumn times_{""};
   Overlap users_, items_;
 
-  InteractionBlocks interactions_;
+  InteractionCollector interactions_{data_};
   std::size_t zero_counts_ = 0;
   IdTable<GroupIndex> booking_ids_;
   std::vector<BookedRow> booked_;

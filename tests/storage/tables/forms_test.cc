@@ -1,5 +1,6 @@
 // One table in the many ways in which programs and people write it.
 
+#include <fstream>
 #include <string>
 #include <vector>
 
@@ -303,6 +304,20 @@ TEST_F(Forms, NoRowIsLostWhereTheReadersBufferIsRefilled) {
   }
   EXPECT_TRUE(Read(text) == meaning);
   EXPECT_THAT(Read(Gzipped(text + ",soup,\r\n")), Refused("t.csv:34002:"));
+}
+
+// So many ids that some share a 32-bit hash.
+TEST_F(Forms, ManyIdsAreAllToldApart) {
+  constexpr std::size_t kUsers = 300'000;
+  std::string text = "user,item\n";
+  for (std::size_t row = 0; row < 2 * kUsers; ++row) text += std::to_string(row % kUsers) + ",x\n";
+  options.data = folder / "many.csv";
+  std::ofstream(options.data) << text;
+  const Dataset data = ReadDataset(options).value().data;
+  ASSERT_EQ(data.interactions.size(), 2 * kUsers);
+  for (std::size_t row = 0; row < 2 * kUsers; ++row) {
+    ASSERT_EQ(data.users[data.interactions[row].user], std::to_string(row % kUsers));
+  }
 }
 
 TEST(FuzzTarget, KeepsItsPromisesOnSeededMutations) {
