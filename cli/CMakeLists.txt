@@ -7,8 +7,14 @@ add_executable(potluck
   evaluate_protocol.cc
   evaluation_page.cc
   evaluation_tables.cc
+  events.cc
+  events_record.cc
   groups.cc
+  items.cc
+  live_access.cc
+  live_tables.cc
   main.cc
+  message_text.cc
   models.cc
   models_table.cc
   print_json.cc
@@ -28,7 +34,8 @@ add_executable(potluck
   time_svd_flags.cc
   train.cc
   train_flags.cc
-  train_summary.cc)
+  train_summary.cc
+  users.cc)
 target_link_libraries(potluck PRIVATE
   CLI11::CLI11
   potluck_cagr

@@ -1,14 +1,21 @@
 #include "cli/command.h"
 
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cstddef>
+#include <fstream>
 #include <iostream>
 #include <optional>
+#include <sstream>
 #include <type_traits>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/cord.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 
 namespace potluck {
 namespace {
@@ -29,6 +36,47 @@ absl::Status Tagged(absl::Status status, const char* tag) {
 int ExitStatusOf(const absl::Status& failure) {
   if (failure.GetPayload(kWrongCallTag)) return kWrongCall;
   return failure.GetPayload(kNotActivatedTag) ? kNotActivated : kFailure;
+}
+
+// CLI11 would read "[a,b]" as a list, unless something follows the bracket.
+std::string Shielded(std::string argument) {
+  if (argument.starts_with('[') && argument.ends_with(']')) argument.push_back('\0');
+  return argument;
+}
+
+std::string Unshielded(std::string argument) {
+  if (argument.ends_with('\0')) argument.pop_back();
+  return argument;
+}
+
+// Gives the option `name` its `values`, unless it has some already.
+void FillIn(CLI::App& app, const std::string& source, const std::string& name,
+            const std::vector<std::string>& values) {
+  CLI::Option* option = app.get_option_no_throw("--" + name);
+  if (option == nullptr || name == "help") throw CLI::ValidationError(source, "no such setting");
+  if (option->count() > 0) return;
+  try {
+    option->add_result(values)->run_callback();
+  } catch (const CLI::ParseError& error) {
+    throw CLI::ValidationError(source, error.what());
+  }
+}
+
+void FillInSettings(CLI::App& app, const std::string& prefix) {
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::pair<std::string, std::string> variable =
+        absl::StrSplit(*entry, absl::MaxSplits('=', 1));
+    if (!variable.first.starts_with(prefix)) continue;
+    std::string name = absl::AsciiStrToLower(variable.first.substr(prefix.size()));
+    std::ranges::replace(name, '_', '-');
+    FillIn(app, variable.first, name, {variable.second});
+  }
+  const CLI::Option* file = app.get_option("--config");
+  if (file->count() == 0) return;
+  const auto path = file->as<std::string>();
+  for (const CLI::ConfigItem& item : CLI::ConfigTOML().from_file(path)) {
+    FillIn(app, path + ": " + item.fullname(), item.fullname(), item.inputs);
+  }
 }
 
 }  // namespace
@@ -60,6 +108,20 @@ OptionRules& OptionRules::Excludes(const std::string& other_option) {
   return *this;
 }
 
+OptionRules& OptionRules::Needs(const std::string& other_option) {
+  option_->needs(other_option);
+  return *this;
+}
+
+OptionRules& OptionRules::ReadFromFile() {
+  option_->type_name("FILE")->transform([](const std::string& path) {
+    std::ostringstream contents;
+    if (contents << std::ifstream(path).rdbuf()) return contents.str();
+    throw CLI::ValidationError(path + " is missing, unreadable or empty");
+  });
+  return *this;
+}
+
 OptionRules& OptionRules::Named(const std::string& placeholder) {
   option_->type_name(placeholder);
   return *this;
@@ -73,7 +135,7 @@ Command Command::Subcommand(const std::string& name, const std::string& summary,
 
 template <typename T>
 OptionRules Command::Option(const std::string& name, T& value, const std::string& help) {
-  CLI::Option* option = app_->add_option(name, value, help);
+  CLI::Option* option = app_->add_option(name, value, help)->transform(Unshielded);
   if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
     option->capture_default_str();
   }
@@ -92,11 +154,22 @@ template OptionRules Command::Option(const std::string&, std::string&, const std
 template OptionRules Command::Option(const std::string&, std::optional<std::size_t>&,
                                      const std::string&);
 template OptionRules Command::Option(const std::string&, std::optional<float>&, const std::string&);
+template OptionRules Command::Option(const std::string&, std::optional<std::string>&,
+                                     const std::string&);
 template OptionRules Command::Option(const std::string&, std::vector<std::string>&,
                                      const std::string&);
 
 OptionRules Command::Flag(const std::string& name, bool& value, const std::string& help) {
   return OptionRules(app_->add_flag(name, value, help));
+}
+
+void Command::TakesSettings(const std::string& prefix) {
+  app_->add_option("--config")
+      ->description(absl::StrCat("Lines of `name = value` for any of these; variables such as ",
+                                 prefix, "STORE come first"))
+      ->check(CLI::ExistingFile.description(""))
+      ->type_name("FILE");
+  app_->parse_complete_callback([app = app_, prefix] { FillInSettings(*app, prefix); });
 }
 
 void Command::SetAction(Action action) {
@@ -116,8 +189,10 @@ int RunCommandLine(int argc, const char* const* argv, const std::function<void(C
   app.set_version_flag("--version", POTLUCK_VERSION);
   Command::Action chosen;
   declare(Command(&app, &chosen));
+  std::vector<std::string> last_first;
+  for (int index = argc - 1; index > 0; --index) last_first.push_back(Shielded(argv[index]));
   try {
-    app.parse(argc, argv);
+    app.parse(std::move(last_first));
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kWrongCall;
   }

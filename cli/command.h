@@ -26,6 +26,9 @@ class OptionRules {
   OptionRules& InRange(double lowest, double highest);
   OptionRules& OneOf(const std::vector<std::string>& choices);
   OptionRules& Excludes(const std::string& other_option);
+  OptionRules& Needs(const std::string& other_option);
+  // The argument names a small file, and the value is its contents.
+  OptionRules& ReadFromFile();
   // What the help calls the value, such as "DIR".
   OptionRules& Named(const std::string& placeholder);
 
@@ -51,6 +54,11 @@ class Command {
   OptionRules Option(const std::string& name, T& value, const std::string& help);
 
   OptionRules Flag(const std::string& name, bool& value, const std::string& help);
+
+  // Adds --config FILE. An option that the command line leaves out is then taken from the variable
+  // named `prefix` and its name in capitals, or else from that file. An unknown name in either is
+  // an error. Rules between options, and Required, see only the command line.
+  void TakesSettings(const std::string& prefix);
 
   // Makes this command call `run`, and returns the arguments for its options to fill.
   template <typename Arguments>

@@ -19,6 +19,7 @@
 #include "core/data/status.h"
 #include "core/eval/rating_error.h"
 #include "core/model/names.h"
+#include "storage/events/live_version.h"
 #include "storage/models/model_store.h"
 #include "storage/tables/text.h"
 
@@ -47,7 +48,9 @@ std::vector<Enum> ValuesOf(const std::vector<std::string>& names) {
 
 absl::StatusOr<ModelVersion> ModelToTest(const EvaluateArguments& arguments, Protocol& protocol) {
   if (!arguments.store.empty()) {
-    POTLUCK_ASSIGN_OR_RETURN(ModelVersion stored, ModelStore(arguments.store).OpenActive());
+    POTLUCK_ASSIGN_OR_RETURN(
+        ModelVersion stored,
+        UnderOverrides(arguments.store, ModelStore(arguments.store).OpenActive()));
     POTLUCK_RETURN_IF_ERROR(protocol.HoldOutFrom(stored.model));
     return stored;
   }

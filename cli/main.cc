@@ -11,5 +11,8 @@ int main(int argc, char** argv) {
     potluck::AddServe(program);
     potluck::AddModels(program);
     potluck::AddRecommend(program);
+    potluck::AddEvents(program);
+    potluck::AddItems(program);
+    potluck::AddUsers(program);
   });
 }

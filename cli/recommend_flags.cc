@@ -6,13 +6,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "cli/message_text.h"
 #include "core/data/status.h"
 #include "core/engine/validate.h"
 #include "core/model/names.h"
-#include "google/protobuf/stubs/logging.h"
-#include "storage/tables/table_options.h"
 #include "storage/tables/text.h"
-#include "storage/tables/time_spelling.h"
 
 namespace potluck {
 namespace {
@@ -62,16 +60,6 @@ absl::Status SetPeople(const RecommendFlags& flags, Request& request) {
   return absl::OkStatus();
 }
 
-absl::Status SetTime(const std::string& text, Request& request) {
-  if (text.empty()) return absl::OkStatus();
-  const auto [time, month_first] = ReadTime(text == "now" ? absl::StrCat(CurrentTime()) : text);
-  if (time == kNoTime || time != month_first) {
-    return NotLike("--time", text, "2024-03-01, 2024-03-01T19:30:00Z or now");
-  }
-  request.mutable_time()->set_seconds(time);
-  return absl::OkStatus();
-}
-
 void SetFilters(const RecommendFlags& flags, Request& request) {
   for (const std::string& id : flags.candidates) request.mutable_candidates()->add_item_ids(id);
   for (const std::string& id : flags.excluded) request.add_excluded_item_ids(id);
@@ -83,12 +71,6 @@ void SetFilters(const RecommendFlags& flags, Request& request) {
 template <typename Enum>
 Enum NamedOrUnspecified(const std::string& name) {
   return FromShortName<Enum>(name).value_or(Enum{});
-}
-
-// Protobuf checks text only when it parses.
-bool HasOnlyUtf8(const Request& request) {
-  const google::protobuf::LogSilencer silencer;
-  return Request().ParseFromString(request.SerializeAsString());
 }
 
 }  // namespace
@@ -132,7 +114,9 @@ void AddRecommendFlags(Command& command, RecommendFlags& flags) {
 absl::StatusOr<Request> ToRequest(const RecommendFlags& flags) {
   Request request;
   POTLUCK_RETURN_IF_ERROR(SetPeople(flags, request));
-  POTLUCK_RETURN_IF_ERROR(SetTime(flags.time, request));
+  if (!flags.time.empty()) {
+    POTLUCK_ASSIGN_OR_RETURN(*request.mutable_time(), TimeFlag(flags.time));
+  }
   SetFilters(flags, request);
   request.set_limit(flags.limit);
   request.set_scorer(NamedOrUnspecified<v1::Scorer>(flags.scorer));

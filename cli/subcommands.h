@@ -8,12 +8,15 @@ namespace potluck {
 
 void AddCheck(Command program);
 void AddEvaluate(Command program);
+void AddEvents(Command program);
 void AddGroups(Command program);
+void AddItems(Command program);
 void AddModels(Command program);
 void AddRecommend(Command program);
 void AddSample(Command program);
 void AddServe(Command program);
 void AddStudy(Command program);
 void AddTrain(Command program);
+void AddUsers(Command program);
 
 }  // namespace potluck

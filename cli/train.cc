@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "cli/live_tables.h"
 #include "cli/print_json.h"
 #include "cli/progress_printer.h"
 #include "cli/subcommands.h"
@@ -26,6 +27,7 @@ struct TrainArguments {
   TableOptions tables;
   TrainFlags training;
   std::string store;
+  ServerFlags events_from{.address = "", .timeout_seconds = 60};
   std::string aggregation;
   std::string seen_policy;
   std::string label;
@@ -68,6 +70,7 @@ absl::StatusOr<TrainingOutcome> TrainFor(const ModelStore& store, const TrainArg
   options.seen_policy = DefaultFrom<v1::SeenPolicy>(arguments.seen_policy);
   POTLUCK_RETURN_IF_ERROR(store.CheckWritable());
   POTLUCK_ASSIGN_OR_RETURN(Dataset data, ReadTablesAloud(arguments.tables));
+  POTLUCK_RETURN_IF_ERROR(ApplyLiveData(arguments.store, arguments.events_from, data));
   POTLUCK_ASSIGN_OR_RETURN(const std::optional<ModelVersion> predecessor, OpenPredecessor(store));
   std::optional<ActiveModel> active;
   if (predecessor) active.emplace(predecessor->model, *predecessor->members);
@@ -148,6 +151,8 @@ void AddTrain(Command program) {
       .Option("--seen", arguments.seen_policy,
               "The default seen policy (default: the active version's, or auto)")
       .OneOf(NamesOrAuto<v1::SeenPolicy>());
+  command.Option("--events-from", arguments.events_from.address, "Add this server's live events")
+      .Named("HOST:PORT");
   command.Flag("--force", arguments.force, "Activate the version even if it seems worse");
   command.Option("--label", arguments.label, "Give the version this label instead of activating it")
       .Excludes("--force")

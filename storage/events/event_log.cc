@@ -1,12 +1,14 @@
 #include "storage/events/event_log.h"
 
 #include <rocksdb/db.h>
+#include <rocksdb/env.h>
 #include <rocksdb/filter_policy.h>
 #include <rocksdb/slice_transform.h>
 #include <rocksdb/table.h>
 
 #include <algorithm>
 #include <chrono>
+#include <cstdarg>
 #include <cstring>
 #include <utility>
 
@@ -36,6 +38,14 @@ absl::Status Parse(const rocksdb::Slice& value, google::protobuf::MessageLite& r
   return absl::DataLossError("the live events: a record cannot be parsed");
 }
 
+// On a full disk RocksDB's own log file fails an assertion, which in Debian's build ends the
+// process. Every failure that matters also reaches a caller.
+class NoInfoLog final : public rocksdb::Logger {
+ public:
+  using rocksdb::Logger::Logv;
+  void Logv(const char* /*format*/, va_list /*values*/) override {}
+};
+
 rocksdb::DBOptions DatabaseOptions() {
   rocksdb::DBOptions options;
   options.create_if_missing = true;
@@ -44,9 +54,7 @@ rocksdb::DBOptions DatabaseOptions() {
   options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
   options.avoid_flush_during_recovery = true;
   options.max_total_wal_size = 256 << 20;  // Bounds the time that a start takes after a kill.
-  options.info_log_level = rocksdb::WARN_LEVEL;
-  options.max_log_file_size = 1 << 20;
-  options.keep_log_file_num = 2;
+  options.info_log = std::make_shared<NoInfoLog>();
   options.stats_dump_period_sec = 0;
   options.max_file_opening_threads = 1;
   return options;
@@ -76,7 +84,7 @@ rocksdb::ColumnFamilyOptions FamilyOptions(bool by_user) {
 absl::Status CheckFreeOrLog(const fs::path& folder) {
   POTLUCK_ASSIGN_OR_RETURN(const std::vector<std::string> names, NamesIn(folder));
   const auto from_first_start = [](const std::string& name) {
-    return name.starts_with("LO") || name == "IDENTITY" || name == "MANIFEST-000001" ||
+    return name == "LOCK" || name == "IDENTITY" || name == "MANIFEST-000001" ||
            name.ends_with(".dbtmp") || name == "lost+found";
   };
   if (std::ranges::count(names, "CURRENT") > 0 || std::ranges::all_of(names, from_first_start)) {

@@ -15,7 +15,6 @@
 #include "storage/models/durable_files.h"
 
 namespace potluck {
-namespace {
 
 v1::Overrides Merged(const v1::Overrides& earlier, const v1::Overrides& later, bool keep_earlier) {
   std::map<std::string_view, v1::ItemEdit> edits;
@@ -37,8 +36,6 @@ v1::Overrides Merged(const v1::Overrides& earlier, const v1::Overrides& later, b
     merged.add_deleted_user_digests(std::string(digest));
   return merged;
 }
-
-}  // namespace
 
 std::string DigestOf(std::string_view user_id) {
   XXH128_canonical_t canonical;

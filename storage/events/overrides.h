@@ -19,6 +19,11 @@ std::string DigestOf(std::string_view user_id);
 
 bool IsDeleted(const v1::Overrides& overrides, std::string_view user_id);
 
+// The deletions of both, and the edits of `later` applied in order. With `keep_earlier`, those
+// apply only to items that have never been edited.
+v1::Overrides Merged(const v1::Overrides& earlier, const v1::Overrides& later,
+                     bool keep_earlier = false);
+
 // Holds only a path. Any number of threads and processes may use one file at once.
 class OverridesFile {
  public:
@@ -30,8 +35,7 @@ class OverridesFile {
   // Cheap to read, and different whenever the contents are.
   absl::StatusOr<std::string> Fingerprint() const;
 
-  // Durably adds the deletions of `change` and applies its edits in order. With
-  // `keep_earlier`, it edits only items that have never been edited.
+  // Durably replaces the contents with their merger with `change`.
   absl::Status Merge(const v1::Overrides& change, bool keep_earlier) const;
 
  private:

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include "core/data/derive_outings.h"
 #include "core/data/outing_match.h"
 #include "core/data/runs.h"
 #include "storage/events/overrides.h"
@@ -13,19 +14,26 @@
 namespace potluck {
 namespace {
 
+std::pair<ItemIndex, Time> MomentOf(const Outing& outing) { return {outing.item, outing.time}; }
+
+// Those of `outings`, which are by item and time, at the item of `centre` and near its time.
+std::span<const Outing> OutingsAround(std::span<const Outing> outings, const Outing& centre,
+                                      Time seconds) {
+  const auto first = std::pair(centre.item, centre.time - seconds);
+  const auto last = std::pair(centre.item, centre.time + seconds);
+  return {std::ranges::lower_bound(outings, first, {}, MomentOf),
+          std::ranges::upper_bound(outings, last, {}, MomentOf)};
+}
+
 // Marks, in `taken`, an outing of the tables that has all the members of `live`, at its item and
 // at the same time. `outings` are by item and time, and groups are sorted.
 std::optional<std::size_t> TakeSameOuting(const Dataset& data, std::span<const Outing> outings,
                                           const Outing& live, std::vector<bool>& taken) {
-  const auto moment_of = [](const Outing& outing) { return std::pair(outing.item, outing.time); };
   const Time slack = live.time == kNoTime ? 0 : kOutingSeconds - 1;
   for (const Time within : {Time{0}, slack}) {
-    const auto first = std::pair(live.item, live.time - within);
-    const auto last = std::pair(live.item, live.time + within);
-    for (auto outing = std::ranges::lower_bound(outings, first, {}, moment_of);
-         outing != outings.end() && moment_of(*outing) <= last; ++outing) {
-      const auto index = static_cast<std::size_t>(outing - outings.begin());
-      if (taken[index] || !std::ranges::includes(data.MembersOf(*outing), data.MembersOf(live))) {
+    for (const Outing& outing : OutingsAround(outings, live, within)) {
+      const auto index = static_cast<std::size_t>(&outing - outings.data());
+      if (taken[index] || !std::ranges::includes(data.MembersOf(outing), data.MembersOf(live))) {
         continue;
       }
       taken[index] = true;
@@ -50,6 +58,29 @@ std::size_t RemoveDeletedUsers(const v1::Overrides& overrides, Dataset& data) {
   for (std::vector<UserIndex>& members : data.groups) std::erase_if(members, is_deleted);
   std::erase_if(data.outings, [&](const Outing& outing) { return data.MembersOf(outing).empty(); });
   return static_cast<std::size_t>(std::ranges::count(deleted, true));
+}
+
+void DeriveOutingsBesideLiveOnes(Dataset& data) {
+  if (data.outings.empty() || data.friendships.empty()) return;
+  data = Canonical(std::move(data));
+  const std::vector<std::vector<UserIndex>> groups = std::exchange(data.groups, {});
+  std::vector<Outing> live = std::exchange(data.outings, {});
+  DeriveOutings(data);
+
+  std::ranges::sort(live, {}, MomentOf);
+  std::erase_if(data.outings, [&](const Outing& derived) {
+    const std::span<const UserIndex> friends = data.MembersOf(derived);
+    return std::ranges::any_of(
+        OutingsAround(live, derived, kOutingSeconds - 1), [&](const Outing& outing) {
+          return std::ranges::find_first_of(friends, groups[Ordinal(outing.group)]) !=
+                 friends.end();
+        });
+  });
+  for (Outing outing : live) {
+    outing.group = static_cast<GroupIndex>(data.groups.size() + Ordinal(outing.group));
+    data.outings.push_back(outing);
+  }
+  data.groups.insert(data.groups.end(), groups.begin(), groups.end());
 }
 
 void TrainingEvents::Add(const v1::LiveEvent& live) {
@@ -110,7 +141,7 @@ void TrainingEvents::MergeRows() {
 void TrainingEvents::MergeOutings() {
   for (std::vector<UserIndex>& members : data_.groups) std::ranges::sort(members);
   std::vector<Outing> held = std::exchange(data_.outings, {});
-  std::ranges::sort(held, {}, [](const Outing& one) { return std::pair(one.item, one.time); });
+  std::ranges::sort(held, {}, MomentOf);
   std::vector<bool> taken(held.size());
   std::vector<bool> cancelled(held.size());
   // An outing of the tables goes to an event that stands before it goes to a retracted one.

@@ -16,6 +16,10 @@ namespace potluck {
 // other members of an outing keep their visit. Returns how many users that was.
 std::size_t RemoveDeletedUsers(const v1::Overrides& overrides, Dataset& data);
 
+// For tables without outings, to which live ones were added: derives outings from friends' visits,
+// as training would have done without those, except where a live outing is the same occasion.
+void DeriveOutingsBesideLiveOnes(Dataset& data);
+
 // Adds live events to a data set, so that each counts once whether or not the tables have it.
 class TrainingEvents {
  public:

@@ -11,3 +11,6 @@ target_link_libraries(serve_bench PRIVATE potluck_client potluck_tables benchmar
 
 add_executable(cagr_bench cagr_bench.cc)
 target_link_libraries(cagr_bench PRIVATE potluck_cagr potluck_tables)
+
+add_executable(events_bench events_bench.cc)
+target_link_libraries(events_bench PRIVATE absl::str_format potluck_client)

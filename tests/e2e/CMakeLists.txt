@@ -3,7 +3,9 @@ find_program(POTLUCK_PYTHON python3 HINTS /usr/bin REQUIRED)
 find_program(POTLUCK_PROMTOOL promtool HINTS ${PROJECT_BINARY_DIR}/tools)
 
 # Generated as docs/client.md tells users to.
-set(api ${PROJECT_SOURCE_DIR}/proto/potluck/v1/recommender.proto)
+set(api
+  ${PROJECT_SOURCE_DIR}/proto/potluck/v1/admin.proto
+  ${PROJECT_SOURCE_DIR}/proto/potluck/v1/recommender.proto)
 add_custom_command(
   OUTPUT potluck/v1/recommender_pb2.py potluck/v1/recommender_pb2_grpc.py
   COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR}/proto --python_out=. --grpc_out=.
@@ -11,11 +13,16 @@ add_custom_command(
   DEPENDS ${api})
 add_custom_target(python_stubs ALL DEPENDS potluck/v1/recommender_pb2.py)
 
+add_library(faulty_disk MODULE faulty_disk.cc)
+# Its code is position-independent, which the shared precompiled header is not.
+target_precompile_headers(faulty_disk PRIVATE <string>)
+
 set(environment
+  FAULTY_DISK=$<TARGET_FILE:faulty_disk>
   POTLUCK=$<TARGET_FILE:potluck>
   PROMTOOL=${POTLUCK_PROMTOOL}
   PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR})
-foreach(name bulk check evaluate groups papers recommend serve train)
+foreach(name bulk check durability events groups overrides recommend sequence serve train)
   add_test(NAME e2e.${name} COMMAND ${POTLUCK_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(e2e.${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
 endforeach()

@@ -66,13 +66,14 @@ def potluck(*arguments, **options):
 class Server:
     """`potluck serve` on free ports."""
 
-    def __init__(self, store, *flags):
+    def __init__(self, store, *flags, **options):
         any_port = "127.0.0.1:0"
         self.process = subprocess.Popen(
             [POTLUCK, "serve", "--store", store, "--listen", any_port, "--http", any_port, *flags],
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",
+            **options,
         )
         addresses = re.findall(r"127\.0\.0\.1:\d+", self.process.stdout.readline())
         if not addresses:
