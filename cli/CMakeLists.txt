@@ -26,6 +26,7 @@ add_executable(potluck
   sample.cc
   serve.cc
   server_flags.cc
+  status.cc
   study.cc
   study_cagr.cc
   study_dma.cc
@@ -34,6 +35,7 @@ add_executable(potluck
   time_svd_flags.cc
   train.cc
   train_flags.cc
+  train_metrics.cc
   train_summary.cc
   users.cc)
 target_link_libraries(potluck PRIVATE

@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "cli/events_record.h"
 #include "cli/live_access.h"
-#include "cli/message_text.h"
+#include "cli/print_json.h"
 #include "cli/subcommands.h"
 #include "storage/events/backup.h"
 #include "storage/tables/text.h"
@@ -39,7 +39,7 @@ void WriteRows(const v1::Event& event) {
 absl::Status Export(const ExportArguments& arguments) {
   POTLUCK_ASSIGN_OR_RETURN(const auto live, LiveAccess::Open(arguments.live, LiveNeed::kEvents));
   bool heading = arguments.csv;
-  return live.Export(arguments.user, [&](const v1::ExportEventsResponse& page) {
+  return live.Export(arguments.user, [&](const v1::ExportEventsResponse& page) -> absl::Status {
     if (std::exchange(heading, false)) {
       WriteRow(std::cout, {"user", "item", "rating", "timestamp", "count", "event_id", "outing"});
     }
@@ -48,7 +48,8 @@ absl::Status Export(const ExportArguments& arguments) {
       if (arguments.csv) {
         WriteRows(stored.event());
       } else {
-        std::cout << JsonLine(stored.event());
+        POTLUCK_ASSIGN_OR_RETURN(const std::string line, JsonLine(stored.event()));
+        std::cout << line;
       }
     }
     return absl::OkStatus();

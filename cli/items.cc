@@ -6,6 +6,7 @@
 
 #include "cli/live_access.h"
 #include "cli/message_text.h"
+#include "cli/print_json.h"
 #include "cli/subcommands.h"
 #include "storage/tables/text.h"
 
@@ -65,7 +66,9 @@ absl::Status List(const LiveFlags& flags) {
   for (const v1::ItemEdit& edit : overrides.item_edits()) {
     const bool cleared =
         !edit.add() && !edit.has_title() && !edit.has_tags() && !edit.has_available();
-    if (!cleared) std::cout << JsonLine(edit);
+    if (cleared) continue;
+    POTLUCK_ASSIGN_OR_RETURN(const std::string line, JsonLine(edit));
+    std::cout << line;
   }
   return absl::OkStatus();
 }

@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
     potluck::AddServe(program);
     potluck::AddModels(program);
     potluck::AddRecommend(program);
+    potluck::AddStatus(program);
     potluck::AddEvents(program);
     potluck::AddItems(program);
     potluck::AddUsers(program);

@@ -37,15 +37,6 @@ absl::StatusOr<protobuf::Timestamp> TimeFlag(const std::string& text) {
   return moment;
 }
 
-std::string JsonLine(const protobuf::Message& message) {
-  protobuf::util::JsonPrintOptions options;
-  options.preserve_proto_field_names = true;
-  std::string json;
-  // It fails only for times out of range, which are never stored.
-  protobuf::util::MessageToJsonString(message, &json, options);
-  return json + "\n";
-}
-
 absl::Status ReadJsonLines(const std::string& file, protobuf::Message& message,
                            const std::function<absl::Status(std::size_t line)>& consume) {
   std::ifstream stream(file == "-" ? "/dev/stdin" : file);

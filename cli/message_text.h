@@ -18,9 +18,6 @@ bool HasOnlyUtf8(const google::protobuf::Message& message);
 // The value of --time. Fails with a WrongCall.
 absl::StatusOr<google::protobuf::Timestamp> TimeFlag(const std::string& text);
 
-// One line of JSON, with the field names of the .proto.
-std::string JsonLine(const google::protobuf::Message& message);
-
 // Reads each line of `file`, or of standard input for "-", into `message`, and calls `consume` with
 // its number, until that fails. Blank lines are skipped. An error names the file and the line.
 absl::Status ReadJsonLines(const std::string& file, google::protobuf::Message& message,

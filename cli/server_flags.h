@@ -13,9 +13,15 @@ namespace potluck {
 struct ServerFlags {
   std::string address = kDefaultServerAddress;
   double timeout_seconds = std::chrono::duration<double>(ClientOptions().timeout).count();
+  std::string token;
+  bool use_tls = false;
+  ClientTls tls;
 };
 
-// Declares --server and --timeout.
+// Declares --token-file and the flags for TLS.
+void AddCredentialFlags(Command& command, ServerFlags& flags);
+
+// Declares those, --server and --timeout.
 void AddServerFlags(Command& command, ServerFlags& flags);
 
 ClientOptions ClientOptionsFrom(const ServerFlags& flags);

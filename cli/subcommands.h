@@ -15,6 +15,7 @@ void AddModels(Command program);
 void AddRecommend(Command program);
 void AddSample(Command program);
 void AddServe(Command program);
+void AddStatus(Command program);
 void AddStudy(Command program);
 void AddTrain(Command program);
 void AddUsers(Command program);

@@ -1,3 +1,4 @@
+#include <chrono>
 #include <iostream>
 #include <optional>
 #include <string>
@@ -13,6 +14,7 @@
 #include "cli/table_flags.h"
 #include "cli/threads.h"
 #include "cli/train_flags.h"
+#include "cli/train_metrics.h"
 #include "cli/train_summary.h"
 #include "core/data/status.h"
 #include "core/model/names.h"
@@ -27,6 +29,7 @@ struct TrainArguments {
   TableOptions tables;
   TrainFlags training;
   std::string store;
+  std::string metrics_file;
   ServerFlags events_from{.address = "", .timeout_seconds = 60};
   std::string aggregation;
   std::string seen_policy;
@@ -99,7 +102,7 @@ absl::Status LabelAloud(const ModelStore& store, const std::string& label,
   return absl::OkStatus();
 }
 
-absl::Status RunTrain(const TrainArguments& arguments) {
+absl::Status TrainAndPublish(const TrainArguments& arguments, cli::TrainResult& result) {
   const bool labelled = !arguments.label.empty();
   if (const absl::Status fault = CheckLabel(arguments.label); labelled && !fault.ok()) {
     return WrongCall(absl::StrCat("--", fault.message()));
@@ -108,7 +111,7 @@ absl::Status RunTrain(const TrainArguments& arguments) {
   const ModelStore store(arguments.store);
   POTLUCK_ASSIGN_OR_RETURN(const TrainingOutcome outcome, TrainFor(store, arguments));
 
-  cli::TrainResult result = ResultOf(outcome);
+  result = ResultOf(outcome);
   POTLUCK_ASSIGN_OR_RETURN(const std::uint64_t version,
                            store.Publish(outcome.model, outcome.members));
   result.set_version(version);
@@ -134,6 +137,16 @@ absl::Status RunTrain(const TrainArguments& arguments) {
                                    "; --force activates such a version"));
 }
 
+absl::Status RunTrain(const TrainArguments& arguments) {
+  const auto start = std::chrono::steady_clock::now();
+  cli::TrainResult result;
+  absl::Status status = TrainAndPublish(arguments, result);
+  if (arguments.metrics_file.empty()) return status;
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  status.Update(WriteTrainMetrics(arguments.metrics_file, result, status.ok(), taken.count()));
+  return status;
+}
+
 }  // namespace
 
 void AddTrain(Command program) {
@@ -153,6 +166,10 @@ void AddTrain(Command program) {
       .OneOf(NamesOrAuto<v1::SeenPolicy>());
   command.Option("--events-from", arguments.events_from.address, "Add this server's live events")
       .Named("HOST:PORT");
+  AddCredentialFlags(command, arguments.events_from);
+  command
+      .Option("--metrics-file", arguments.metrics_file, "Leave the run's Prometheus metrics here")
+      .Named("FILE");
   command.Flag("--force", arguments.force, "Activate the version even if it seems worse");
   command.Option("--label", arguments.label, "Give the version this label instead of activating it")
       .Excludes("--force")

@@ -5,6 +5,8 @@
 
 #include <limits>
 
+#include "absl/strings/ascii.h"
+
 namespace potluck {
 namespace {
 
@@ -38,7 +40,22 @@ std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address,
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
   // A proxy set for downloads should not be sent member ids, and cannot reach our loopback.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  const auto& tls = options.tls;
+  return grpc::CreateCustomChannel(
+      address,
+      tls ? grpc::SslCredentials({tls->authority, tls->key, tls->certificate})
+          : grpc::InsecureChannelCredentials(),
+      arguments);
+}
+
+void PrepareCall(const ClientOptions& options, grpc::ClientContext& context) {
+  context.set_deadline(gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC),
+                                    gpr_time_from_millis(options.timeout.count(), GPR_TIMESPAN)));
+  if (options.token.empty()) return;
+  // gRPC would abort on a line break or another byte that a header cannot hold.
+  std::string token = options.token;
+  std::erase_if(token, [](unsigned char byte) { return !absl::ascii_isgraph(byte); });
+  context.AddMetadata("authorization", "Bearer " + token);
 }
 
 }  // namespace potluck

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <grpcpp/channel.h>
+#include <grpcpp/client_context.h>
 
 #include <memory>
 #include <string>
@@ -11,8 +12,11 @@
 
 namespace potluck {
 
-// Has the retries and load balancing of `options`. Timeouts are left to each call.
+// Has the retries and TLS of `options`.
 std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address,
                                            const ClientOptions& options);
+
+// Gives one call the timeout and token of `options`.
+void PrepareCall(const ClientOptions& options, grpc::ClientContext& context);
 
 }  // namespace potluck

@@ -59,9 +59,7 @@ absl::Status Client::Exchange(const protobuf::Message& request, protobuf::Messag
                                                    " and returns a ", reply.GetTypeName()));
   }
   grpc::ClientContext context;
-  context.set_deadline(
-      gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC),
-                   gpr_time_from_millis(connection_->options.timeout.count(), GPR_TIMESPAN)));
+  PrepareCall(connection_->options, context);
   const grpc::Status status =
       grpc::internal::BlockingUnaryCall<protobuf::MessageLite, protobuf::MessageLite>(
           connection_->channel.get(), method->second.rpc, &context, request, &reply);

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -14,12 +15,22 @@ namespace potluck {
 // Where `potluck serve` listens unless told otherwise.
 inline constexpr const char* kDefaultServerAddress = "127.0.0.1:50051";
 
+// PEM texts.
+struct ClientTls {
+  std::string authority;    // Who signs the server's certificate. Empty: the system's authorities.
+  std::string certificate;  // With `key`, for a server that asks for one.
+  std::string key;
+};
+
 struct ClientOptions {
   // The time allowed for one call, retries included.
   std::chrono::milliseconds timeout = std::chrono::seconds(10);
   // Whether to try up to four more times, over about 1.5 seconds, while the server is UNAVAILABLE.
   // Every call is safe to repeat; a repeated event may be reported as a duplicate.
   bool retry = true;
+  // Sent with each call as a bearer token, unless it is empty.
+  std::string token;
+  std::optional<ClientTls> tls;
 };
 
 // Safe to call from many threads. Copies share their connections.

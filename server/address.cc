@@ -1,5 +1,7 @@
 #include "server/address.h"
 
+#include <arpa/inet.h>
+
 #include <cstddef>
 
 #include "absl/strings/match.h"
@@ -27,6 +29,13 @@ absl::StatusOr<Address> ParseAddress(const std::string& text) {
 std::string ToString(const Address& address) {
   const bool ipv6 = absl::StrContains(address.host, ':');
   return absl::StrCat(ipv6 ? "[" + address.host + "]" : address.host, ":", address.port);
+}
+
+bool IsLoopback(const std::string& host) {
+  if (in_addr v4{}; inet_pton(AF_INET, host.c_str(), &v4) == 1) {
+    return ntohl(v4.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
+  }
+  return host == "::1" || host == "localhost";
 }
 
 absl::Status CannotListen(const char* protocol, const Address& address) {

@@ -18,6 +18,9 @@ absl::StatusOr<Address> ParseAddress(const std::string& text);
 
 std::string ToString(const Address& address);
 
+// Whether only this machine can reach `host`. No name but "localhost" is trusted to.
+bool IsLoopback(const std::string& host);
+
 // The failure to bind `address` for `protocol`.
 absl::Status CannotListen(const char* protocol, const Address& address);
 

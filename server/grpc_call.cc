@@ -1,16 +1,6 @@
 #include "server/grpc_call.h"
 
-#include <spdlog/spdlog.h>
-
 namespace potluck {
-namespace {
-
-// Only these failures are logged. The others' messages may quote the caller's ids.
-bool IsOurFault(const absl::Status& status) {
-  return absl::IsInternal(status) || absl::IsDataLoss(status) || absl::IsResourceExhausted(status);
-}
-
-}  // namespace
 
 int RawService::Add(const ApiMethod& method) {
   const int index = static_cast<int>(paths_.size());
@@ -22,35 +12,38 @@ int RawService::Add(const ApiMethod& method) {
 
 void GrpcCall::Await(const Door& door, grpc::ServerCompletionQueue& queue) {
   auto* call = new GrpcCall(door);
+  call->answered_ = false;
   door.service->RequestAsyncUnary(door.index, &call->context_, &call->request_, &call->writer_,
                                   &queue, &queue, call);
 }
 
-void GrpcCall::Run() {
-  const auto waited = Age();
+std::pair<GrpcCall*, bool> GrpcCall::FromTag(void* tag) {
+  auto* call = static_cast<GrpcCall*>(tag);
+  return {call, call->answered_};
+}
+
+std::string_view GrpcCall::Header(const char* name) const {
+  const auto& headers = context_.client_metadata();
+  const auto header = headers.find(name);
+  if (header == headers.end()) return {};
+  return {header->second.data(), header->second.size()};
+}
+
+absl::StatusOr<std::string> GrpcCall::Answer() {
   grpc::Slice bytes;
   // A call without a message leaves `bytes` empty, and is taken for an empty request.
   if (!request_.TrySingleSlice(&bytes).ok()) request_.DumpToSingleSlice(&bytes);
   request_.Clear();
-  Finish(
-      door_.route.answer({reinterpret_cast<const char*>(bytes.begin()), bytes.size()}, deadline()),
-      waited);
+  return route().answer({reinterpret_cast<const char*>(bytes.begin()), bytes.size()}, deadline());
 }
 
-void GrpcCall::Refuse(const absl::Status& reason) { Finish(reason, Age()); }
-
-void GrpcCall::Finish(const absl::StatusOr<std::string>& reply,
-                      std::chrono::duration<double> waited) {
-  const absl::Status& status = reply.status();
-  door_.metrics->CountCall(*door_.route.method, status.code(), waited, Age() - waited);
-  if (IsOurFault(status)) {
-    spdlog::error("{} failed: {}", door_.route.method->name(), status.ToString());
-  }
+void GrpcCall::Reply(absl::StatusOr<std::string> reply) {
   answered_ = true;
   if (reply.ok()) {
     const grpc::Slice bytes(*reply);
     writer_.Finish(grpc::ByteBuffer(&bytes, 1), grpc::Status::OK, this);
   } else {
+    const absl::Status& status = reply.status();
     writer_.FinishWithError(
         {static_cast<grpc::StatusCode>(status.code()), std::string(status.message())}, this);
   }

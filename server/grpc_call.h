@@ -7,13 +7,12 @@
 #include <grpcpp/support/async_unary_call.h>
 #include <grpcpp/support/byte_buffer.h>
 
-#include <chrono>
+#include <atomic>
 #include <deque>
 #include <string>
+#include <utility>
 
-#include "server/lane.h"
-#include "server/metrics.h"
-#include "server/route.h"
+#include "server/dispatcher.h"
 
 namespace potluck {
 
@@ -30,43 +29,40 @@ class RawService final : public grpc::Service {
   std::deque<std::string> paths_;  // gRPC keeps pointers to these.
 };
 
-// What the calls of one method share.
+// Where the calls of one method come in.
 struct Door {
-  Route route;
+  const Route* route = nullptr;
   RawService* service = nullptr;
   int index = 0;  // In `service`.
-  Metrics* metrics = nullptr;
 };
 
 // It is its own tag in the completion queue: once when it arrives, and once when it is answered.
-class GrpcCall final : public Job {
+class GrpcCall final : public ApiCall {
  public:
   // The queue owns the call while an operation on it is pending.
   static void Await(const Door& door, grpc::ServerCompletionQueue& queue);
 
-  const Door& door() const { return door_; }
-  bool answered() const { return answered_; }
-  void NoteArrival() { arrival_ = Clock::now(); }
+  // The call that the queue returned as `tag`, and whether it has had its reply.
+  static std::pair<GrpcCall*, bool> FromTag(void* tag);
 
-  void Run() override;
-  void Refuse(const absl::Status& reason) override;
-  std::string Caller() const override { return context_.peer(); }
-  std::size_t Bytes() const override { return request_.Length(); }
-  Deadline deadline() const override { return context_.deadline(); }
-  std::chrono::duration<double> Age() const override { return Clock::now() - arrival_; }
+  const Door& door() const { return door_; }
 
  private:
-  using Clock = std::chrono::steady_clock;
+  explicit GrpcCall(const Door& door) : ApiCall(*door.route), door_(door) {}
 
-  explicit GrpcCall(const Door& door) : door_(door) {}
-  void Finish(const absl::StatusOr<std::string>& reply, std::chrono::duration<double> waited);
+  std::string_view Header(const char* name) const override;
+  std::string Peer() const override { return context_.peer(); }
+  absl::StatusOr<std::string> Answer() override;
+  void Reply(absl::StatusOr<std::string> reply) override;
+  std::size_t Bytes() const override { return request_.Length(); }
+  Deadline deadline() const override { return context_.deadline(); }
 
   const Door& door_;
   grpc::ServerContext context_;
   grpc::ByteBuffer request_;
   grpc::ServerAsyncResponseWriter<grpc::ByteBuffer> writer_{&context_};
-  Clock::time_point arrival_;
-  bool answered_ = false;
+  // The queue orders the threads too, but only this lets ThreadSanitizer see it.
+  std::atomic<bool> answered_;
 };
 
 }  // namespace potluck

@@ -2,11 +2,10 @@
 
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
-#include <grpcpp/security/server_credentials.h>
+#include <grpcpp/resource_quota.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
-#include <array>
 #include <chrono>
 #include <map>
 #include <mutex>
@@ -15,6 +14,7 @@
 #include <utility>
 
 #include "server/grpc_call.h"
+#include "server/grpc_credentials.h"
 
 namespace potluck {
 namespace {
@@ -22,9 +22,8 @@ namespace {
 // How many calls of one method can arrive before a thread looks. Later ones wait inside gRPC.
 constexpr int kOpenCalls = 128;
 
-// These mostly wait for the disk, and the more wait together, the more share one sync.
-constexpr int kRecorders = 16;
-constexpr int kAdministrators = 4;
+// Beyond this, gRPC closes idle connections and then cancels calls.
+constexpr std::size_t kBufferBytes = std::size_t{1} << 30;
 
 // Also bounds how long a health watcher or a silent connection can delay the exit.
 constexpr std::chrono::seconds kShutdownGrace(3);
@@ -33,16 +32,13 @@ constexpr std::chrono::seconds kShutdownGrace(3);
 // thread is always free to take a call in or turn it away.
 class QueueEndpoint final : public GrpcEndpoint {
  public:
-  QueueEndpoint(const GrpcOptions& options, std::vector<Route> routes, Metrics& metrics)
-      : options_(options),
-        lanes_{Lane({.workers = options.threads,
-                     .own_threads = false,
-                     .patience = std::chrono::seconds(1)}),
-               Lane({.workers = kRecorders}), Lane({.workers = kAdministrators})} {
-    for (Route& route : routes) {
+  QueueEndpoint(Address address, Dispatcher& dispatcher)
+      : address_(std::move(address)),
+        dispatcher_(dispatcher),
+        credentials_(CredentialsFor(dispatcher.access())) {
+    for (const Route& route : dispatcher.routes()) {
       RawService& service = services_[route.method->service()->full_name()];
-      const int index = service.Add(*route.method);
-      doors_.push_back({std::move(route), &service, index, &metrics});
+      doors_.push_back({&route, &service, service.Add(*route.method)});
     }
   }
 
@@ -63,26 +59,27 @@ class QueueEndpoint final : public GrpcEndpoint {
     });
     grpc::ServerBuilder builder;
     int port = 0;
-    builder.AddListeningPort(ToString(address()), grpc::InsecureServerCredentials(), &port);
+    builder.AddListeningPort(ToString(address()), credentials_, &port);
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // Or two servers share one port.
     builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
+    builder.SetResourceQuota(grpc::ResourceQuota().Resize(kBufferBytes));
     for (auto& [name, service] : services_) builder.RegisterService(&service);
     queue_ = builder.AddCompletionQueue();
     server_ = builder.BuildAndStart();
     if (!server_) return CannotListen("gRPC", address());
 
-    options_.address.port = port;
+    address_.port = port;
     SetReady(false);
     for (const Door& door : doors_) {
       for (int call = 0; call < kOpenCalls; ++call) GrpcCall::Await(door, *queue_);
     }
-    for (int thread = 0; thread <= options_.threads; ++thread) {
+    for (int thread = 0; thread <= dispatcher_.threads(); ++thread) {
       threads_.emplace_back([this] { Work(); });
     }
     return absl::OkStatus();
   }
 
-  const Address& address() const override { return options_.address; }
+  const Address& address() const override { return address_; }
 
   void SetReady(bool ready) override {
     for (const char* service : {"", "potluck.v1.Recommender"}) {
@@ -94,33 +91,33 @@ class QueueEndpoint final : public GrpcEndpoint {
   void Work() {
     void* tag = nullptr;
     for (bool succeeded = false; queue_->Next(&tag, &succeeded);) {
-      auto* call = static_cast<GrpcCall*>(tag);
-      if (!succeeded || call->answered()) {
+      const auto [call, answered] = GrpcCall::FromTag(tag);
+      if (!succeeded || answered) {
         delete call;
         continue;
       }
-      call->NoteArrival();
       // The queue is still open: Server::Shutdown does not return while `call` is alive.
       GrpcCall::Await(call->door(), *queue_);
-      lanes_[Ordinal(call->door().route.right)].Submit(*call);
+      const bool waits_for_disk = call->route().right != Right::kRead;
+      dispatcher_.Submit(*call, waits_for_disk ? Lending::kNone : Lending::kWhileOthersWait);
     }
   }
 
-  GrpcOptions options_;
+  Address address_;
+  Dispatcher& dispatcher_;
+  std::shared_ptr<grpc::ServerCredentials> credentials_;
   std::map<std::string, RawService> services_;
   std::vector<Door> doors_;
   std::unique_ptr<grpc::ServerCompletionQueue> queue_;
   std::unique_ptr<grpc::Server> server_;
-  std::array<Lane, 3> lanes_;          // By Right.
   std::vector<std::jthread> threads_;  // Last, so joined before the rest is destroyed.
 };
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<GrpcEndpoint>> GrpcEndpoint::Start(const GrpcOptions& options,
-                                                                  std::vector<Route> routes,
-                                                                  Metrics& metrics) {
-  auto endpoint = std::make_unique<QueueEndpoint>(options, std::move(routes), metrics);
+absl::StatusOr<std::unique_ptr<GrpcEndpoint>> GrpcEndpoint::Start(const Address& address,
+                                                                  Dispatcher& dispatcher) {
+  auto endpoint = std::make_unique<QueueEndpoint>(address, dispatcher);
   POTLUCK_RETURN_IF_ERROR(endpoint->Listen());
   return endpoint;
 }

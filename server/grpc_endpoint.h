@@ -3,27 +3,19 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
 #include "absl/status/statusor.h"
 #include "server/address.h"
-#include "server/metrics.h"
-#include "server/route.h"
+#include "server/dispatcher.h"
 
 namespace potluck {
-
-struct GrpcOptions {
-  Address address;
-  int threads = 1;  // How many lists are computed at once.
-};
 
 // Destroying it stops taking calls, and gives those already taken a few seconds to finish.
 class GrpcEndpoint {
  public:
-  // Health checks and reflection never wait for a worker. `metrics` must outlive the endpoint.
-  static absl::StatusOr<std::unique_ptr<GrpcEndpoint>> Start(const GrpcOptions& options,
-                                                             std::vector<Route> routes,
-                                                             Metrics& metrics);
+  // Health checks and reflection never wait for a worker. `dispatcher` must outlive the endpoint.
+  static absl::StatusOr<std::unique_ptr<GrpcEndpoint>> Start(const Address& address,
+                                                             Dispatcher& dispatcher);
   virtual ~GrpcEndpoint() = default;
 
   // With the port that was bound.

@@ -1,43 +1,26 @@
-// The HTTP side of a server: /metrics, /healthz and /readyz.
+// The HTTP side of a server: its connections. http_site.h says what they are told.
 
 #pragma once
 
-#include <functional>
 #include <memory>
-#include <string>
-#include <thread>
 
 #include "absl/status/statusor.h"
 #include "server/address.h"
-
-namespace httplib {
-class Server;
-}  // namespace httplib
+#include "server/http_site.h"
 
 namespace potluck {
 
-// Both are called from many threads.
-struct HttpPages {
-  std::function<std::string()> metrics;
-  std::function<bool()> ready;
-};
-
-// Serves, on threads of its own, until it is destroyed.
+// Serves, on threads of its own. Destroying it lets the requests in progress finish.
 class HttpEndpoint {
  public:
+  // `dispatcher` must outlive the endpoint.
   static absl::StatusOr<std::unique_ptr<HttpEndpoint>> Start(const Address& address,
+                                                             Dispatcher& dispatcher,
                                                              const HttpPages& pages);
-  ~HttpEndpoint();
+  virtual ~HttpEndpoint() = default;
 
   // With the port that was bound.
-  const Address& address() const { return address_; }
-
- private:
-  HttpEndpoint(std::unique_ptr<httplib::Server> bound_server, Address address);
-
-  std::unique_ptr<httplib::Server> server_;
-  Address address_;
-  std::thread listener_;
+  virtual const Address& address() const = 0;
 };
 
 }  // namespace potluck

@@ -4,39 +4,39 @@
 #include <stop_token>
 
 namespace potluck {
-namespace {
-
-absl::Status Overloaded() {
-  return absl::UnavailableError("the server is overloaded; try again after a pause");
-}
-
-}  // namespace
 
 Lane::Lane(const LaneOptions& options)
     : options_(options), room_(options.most_waiting, options.most_waiting_bytes) {
-  for (int worker = 0; options.own_threads && worker < options.workers; ++worker) {
+  for (int worker = 0; worker < options.workers; ++worker) {
     threads_.emplace_back([this](const std::stop_token& stop) {
       std::unique_lock lock(mutex_);
-      while (arrival_.wait(lock, stop, [this] { return room_.size() > 0; })) Drain(lock);
+      const auto has_work = [this] { return room_.size() > 0 && working_ < options_.workers; };
+      while (arrival_.wait(lock, stop, has_work)) {
+        ++working_;
+        Drain(lock);
+        --working_;
+      }
     });
   }
 }
 
-void Lane::Submit(Job& job) {
+void Lane::Submit(Job& job, Lending lending) {
   std::unique_lock lock(mutex_);
-  if (!options_.own_threads && borrowed_ < options_.workers) {
-    ++borrowed_;
+  std::vector<Job*> turned_away;
+  if (lending != Lending::kNone && working_ < options_.workers && room_.size() == 0) {
+    ++working_;
     lock.unlock();
     RunOrRefuse(job, /*others_wait=*/false);
     lock.lock();
-    Drain(lock);
-    --borrowed_;
-    return;
+    if (lending == Lending::kWhileOthersWait) Drain(lock);
+    --working_;
+  } else {
+    turned_away = room_.Add({&job, job.Caller(), job.Bytes()});
   }
-  const std::vector<Job*> shed = room_.Add({&job, job.Caller(), job.Bytes()});
+  const bool needs_worker = room_.size() > 0 && working_ < options_.workers;
   lock.unlock();
-  arrival_.notify_one();
-  for (Job* one : shed) one->Refuse(Overloaded());
+  if (needs_worker) arrival_.notify_one();
+  for (Job* one : turned_away) Shed(*one);
 }
 
 std::size_t Lane::waiting() const {
@@ -57,15 +57,20 @@ void Lane::Drain(std::unique_lock<std::mutex>& lock) {
   }
 }
 
-void Lane::RunOrRefuse(Job& job, bool others_wait) const {
+void Lane::RunOrRefuse(Job& job, bool others_wait) {
   const std::chrono::duration<double> left = job.deadline() - Deadline::clock::now();
   if (left.count() <= 0) {
     job.Refuse(absl::DeadlineExceededError("the deadline passed before a worker was free"));
   } else if (others_wait && job.Age() > std::min(options_.patience, left)) {
-    job.Refuse(Overloaded());
+    Shed(job);
   } else {
     job.Run();
   }
+}
+
+void Lane::Shed(Job& job) {
+  ++shed_;
+  job.Refuse(absl::UnavailableError("the server is overloaded; try again after a pause"));
 }
 
 }  // namespace potluck

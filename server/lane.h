@@ -3,9 +3,11 @@
 
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <cstddef>
+#include <cstdint>
 #include <mutex>
 #include <string>
 #include <thread>
@@ -31,11 +33,12 @@ class Job {
   virtual std::chrono::duration<double> Age() const = 0;
 };
 
+// Whether the thread that submits a job may run it, if a worker's place is free. That spares a
+// hand-over to one of the lane's own threads.
+enum class Lending { kNone, kForThisJob, kWhileOthersWait };
+
 struct LaneOptions {
   int workers = 1;
-  // Without threads of its own, a lane borrows the thread that submits a job if a worker's place is
-  // free, and keeps it while others wait. That spares the hand-over.
-  bool own_threads = true;
   // A job that has waited longer, or for half the time that its caller allowed, gives way to
   // others.
   std::chrono::duration<double> patience{10};
@@ -50,20 +53,23 @@ class Lane {
 
   // A job that is shed is refused with UNAVAILABLE, and one that is too late with
   // DEADLINE_EXCEEDED.
-  void Submit(Job& job);
+  void Submit(Job& job, Lending lending);
 
   std::size_t waiting() const;
+  std::uint64_t shed() const { return shed_; }
 
  private:
   // Until nobody waits.
   void Drain(std::unique_lock<std::mutex>& lock);
-  void RunOrRefuse(Job& job, bool others_wait) const;
+  void RunOrRefuse(Job& job, bool others_wait);
+  void Shed(Job& job);
 
   LaneOptions options_;
   mutable std::mutex mutex_;
   std::condition_variable_any arrival_;
   WaitingRoom room_;
-  int borrowed_ = 0;
+  int working_ = 0;
+  std::atomic<std::uint64_t> shed_ = 0;
   std::vector<std::jthread> threads_;
 };
 

@@ -69,6 +69,10 @@ struct Metrics::Series {
       Family(prometheus::BuildHistogram(), "potluck_group_size",
              "Distinct members and guests of the groups answered, known or not.", registry)
           .Add({}, GroupSizeBuckets());
+  prometheus::Counter& fallbacks =
+      Family(prometheus::BuildCounter(), "potluck_fallbacks_total",
+             "Groups with no known member, who got the popular items.", registry)
+          .Add({});
   prometheus::Counter& unknown_members =
       Family(prometheus::BuildCounter(), "potluck_unknown_members_total",
              "Members and guests left out because nothing is known of them.", registry)
@@ -91,6 +95,18 @@ void Metrics::CountCall(const ApiMethod& method, absl::StatusCode code,
 void Metrics::CountGroup(std::size_t size, std::size_t unknown) {
   series_->group_size.Observe(static_cast<double>(size));
   series_->unknown_members.Increment(static_cast<double>(unknown));
+  if (unknown == size) series_->fallbacks.Increment();
+}
+
+Metrics::Totals Metrics::totals() const {
+  Totals totals;
+  for (const auto& [method, series] : series_->methods) {
+    for (std::size_t code = 0; code < kCodeCount; ++code) {
+      (code == 0 ? totals.answered : totals.failed) +=
+          static_cast<std::uint64_t>(series.calls[code]->Value());
+    }
+  }
+  return totals;
 }
 
 std::string Metrics::Scrape(const std::vector<prometheus::MetricFamily>& more) {

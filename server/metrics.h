@@ -6,6 +6,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
@@ -26,6 +27,12 @@ class Metrics {
 
   // `size` includes the `unknown` members.
   void CountGroup(std::size_t size, std::size_t unknown);
+
+  struct Totals {
+    std::uint64_t answered = 0;
+    std::uint64_t failed = 0;
+  };
+  Totals totals() const;
 
   // Every series, and then `more`, in Prometheus' text format.
   std::string Scrape(const std::vector<prometheus::MetricFamily>& more = {});

@@ -10,13 +10,12 @@
 #include "absl/status/statusor.h"
 #include "core/data/status.h"
 #include "core/search/top_n.h"
+#include "google/protobuf/descriptor.pb.h"
 #include "proto/methods.h"
 #include "server/request_parsing.h"
+#include "server/right.h"
 
 namespace potluck {
-
-// What a call does. Each kind has workers of its own, so that none waits for another.
-enum class Right { kRead, kRecord, kAdminister };
 
 struct Route {
   const ApiMethod* method = nullptr;
@@ -24,6 +23,11 @@ struct Route {
   // From the request's bytes to the reply's. Called from many threads.
   std::function<absl::StatusOr<std::string>(std::string_view, Deadline)> answer;
 };
+
+inline bool Writes(const Route& route) {
+  return route.method->options().idempotency_level() !=
+         google::protobuf::MethodOptions::NO_SIDE_EFFECTS;
+}
 
 // The method that takes a Request, answered by `handle(request, deadline)`, which returns a
 // StatusOr of the reply.

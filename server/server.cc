@@ -1,17 +1,14 @@
 #include "server/server.h"
 
-#include <google/protobuf/descriptor.pb.h>
 #include <spdlog/spdlog.h>
 
-#include <algorithm>
-#include <iterator>
+#include <chrono>
 #include <utility>
 
+#include "core/data/repeater.h"
 #include "core/data/status.h"
-#include "server/live_metrics.h"
 #include "server/live_routes.h"
 #include "server/recommend_routes.h"
-#include "server/version_metrics.h"
 #include "server/version_routes.h"
 
 namespace potluck {
@@ -22,9 +19,15 @@ absl::StatusOr<std::string> RefuseAsReadOnly(std::string_view /*request*/, Deadl
   return absl::FailedPreconditionError("this server is read-only");
 }
 
-bool Writes(const Route& route) {
-  return route.method->options().idempotency_level() !=
-         google::protobuf::MethodOptions::NO_SIDE_EFFECTS;
+// A purge rewrites the whole log, so it rests twenty times as long as it took.
+Pause PurgeDeleted(LiveStore& live) {
+  const auto start = std::chrono::steady_clock::now();
+  const absl::Status status = live.PurgeDeleted();
+  if (!status.ok() && !absl::IsUnavailable(status)) {
+    spdlog::error("deleted users' events are still on disk: {}", status.ToString());
+  }
+  return std::chrono::seconds(status.ok() ? 1 : 60) +
+         20 * (std::chrono::steady_clock::now() - start);
 }
 
 AttachVersion AttachTo(LiveStore& live, const ServerOptions& options) {
@@ -36,60 +39,65 @@ AttachVersion AttachTo(LiveStore& live, const ServerOptions& options) {
 
 }  // namespace
 
-Server::Server(std::unique_ptr<LiveStore> live, const ServerOptions& options)
-    : live_(std::move(live)), models_(ModelStore(options.store), AttachTo(*live_, options)) {
+Server::Server(const ServerOptions& options, std::unique_ptr<Access> access,
+               std::unique_ptr<LiveStore> live)
+    : options_(options),
+      access_(std::move(access)),
+      live_(std::move(live)),
+      models_(ModelStore(options.store), AttachTo(*live_, options)),
+      dispatcher_(Routes(), options.threads, *access_, metrics_) {
   watcher_.Step();
   if (!models_.Active().ok()) {
     spdlog::warn("not ready: waiting for a version in {}", options.store.string());
   }
-  if (!live_->log().ok()) return;
-  purger_.emplace(*live_, [](const absl::Status& failure) {
-    spdlog::error("deleted users' events are still on disk: {}", failure.ToString());
-  });
+  constexpr std::chrono::seconds kSecond(1);
+  upkeep_.push_back(Repeat(kSecond, [this, kSecond] {
+    access_->Refresh();
+    return kSecond;
+  }));
+  if (live_->log().ok())
+    upkeep_.push_back(Repeat(kSecond, [this] { return PurgeDeleted(*live_); }));
 }
 
 Server::~Server() {
   watcher_.Stop();
+  if (grpc_ != nullptr) SetReady(false);
   if (const auto log = live_->log(); log.ok()) (*log)->Interrupt();
 }
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) {
+  POTLUCK_RETURN_IF_ERROR(CheckSafe(options.access, options.grpc));
+  POTLUCK_RETURN_IF_ERROR(CheckSafe(options.access, options.http));
+  POTLUCK_ASSIGN_OR_RETURN(auto access, Access::Open(options.access));
   if (std::error_code ignored; !std::filesystem::is_directory(options.store, ignored)) {
     return absl::NotFoundError(options.store.string() +
                                ": there is no such store; train into it, or create the folder for "
                                "the server to wait for a first version");
   }
   POTLUCK_ASSIGN_OR_RETURN(auto live, LiveStore::Open(options.store, options.events));
-  std::unique_ptr<Server> server(new Server(std::move(live), options));
+  std::unique_ptr<Server> server(new Server(options, std::move(access), std::move(live)));
   Server& self = *server;
-  POTLUCK_ASSIGN_OR_RETURN(
-      self.grpc_, GrpcEndpoint::Start({.address = options.grpc, .threads = options.threads},
-                                      self.Routes(options), self.metrics_));
+  POTLUCK_ASSIGN_OR_RETURN(self.grpc_, GrpcEndpoint::Start(options.grpc, self.dispatcher_));
   self.SetReady(false);
   self.watcher_.Start([&self] { self.SetReady(true); });
   const HttpPages pages{.metrics = [&self] { return self.Scrape(); },
                         .ready = [&self] { return self.ready_.load(); }};
-  POTLUCK_ASSIGN_OR_RETURN(self.http_, HttpEndpoint::Start(options.http, pages));
+  POTLUCK_ASSIGN_OR_RETURN(self.http_, HttpEndpoint::Start(options.http, self.dispatcher_, pages));
   return server;
 }
 
-std::vector<Route> Server::Routes(const ServerOptions& options) {
-  std::vector<Route> routes;
+std::vector<Route> Server::Routes() {
+  std::vector<Route> routes = {RouteFor<v1::GetStatusRequest>(
+      Right::kRead, [this](const auto& /*request*/, Deadline /*unused*/) { return Describe(); })};
   for (const std::vector<Route>& part :
        {RecommendRoutes(models_, metrics_), VersionRoutes(models_, watcher_),
-        LiveRoutes(*live_, ModelStore(options.store), [this] { return models_.Active(); })}) {
+        LiveRoutes(*live_, ModelStore(options_.store), [this] { return models_.Active(); })}) {
     routes.insert(routes.end(), part.begin(), part.end());
   }
   for (Route& route : routes) {
-    if (options.events.empty() && Writes(route)) route.answer = RefuseAsReadOnly;
+    if (options_.events.empty() && Writes(route)) route.answer = RefuseAsReadOnly;
   }
   return routes;
-}
-
-std::string Server::Scrape() {
-  std::vector<prometheus::MetricFamily> readings = VersionMetrics(models_);
-  std::ranges::move(LiveMetrics(*live_), std::back_inserter(readings));
-  return metrics_.Scrape(readings);
 }
 
 void Server::SetReady(bool ready) {

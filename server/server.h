@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
-#include <optional>
+#include <thread>
 
 #include "absl/status/statusor.h"
 #include "server/address.h"
@@ -16,7 +16,7 @@
 #include "server/served_models.h"
 #include "server/version_watcher.h"
 #include "storage/events/live_store.h"
-#include "storage/events/purger.h"
+#include "storage/tables/table_options.h"
 
 namespace potluck {
 
@@ -26,6 +26,7 @@ struct ServerOptions {
   Address grpc;
   Address http;
   int threads = 1;  // How many lists are computed at once.
+  AccessOptions access;
   // Sees each version after it is loaded and before it is served.
   std::function<void(ModelVersion&)> prepare = [](ModelVersion& /*version*/) {};
 };
@@ -35,7 +36,7 @@ class Server {
  public:
   // Answers on both addresses by the time it returns, and is ready unless the store has no version
   // to serve yet. Fails if the store is no folder, if either address cannot be bound, or as
-  // LiveStore::Open does.
+  // CheckSafe, Access::Open and LiveStore::Open do.
   static absl::StatusOr<std::unique_ptr<Server>> Start(const ServerOptions& options);
   ~Server();
 
@@ -43,19 +44,25 @@ class Server {
   const Address& http_address() const { return http_->address(); }
 
  private:
-  Server(std::unique_ptr<LiveStore> live, const ServerOptions& options);
-  std::vector<Route> Routes(const ServerOptions& options);
+  Server(const ServerOptions& options, std::unique_ptr<Access> access,
+         std::unique_ptr<LiveStore> live);
+  std::vector<Route> Routes();
+  absl::StatusOr<v1::GetStatusResponse> Describe() const;
   std::string Scrape();
 
   // For gRPC's health checks and /readyz.
   void SetReady(bool ready);
 
+  ServerOptions options_;
+  Time start_time_ = CurrentTime();
+  std::unique_ptr<Access> access_;
   std::unique_ptr<LiveStore> live_;
-  std::optional<Purger> purger_;
   ServedModels models_;
   VersionWatcher watcher_{models_, *live_};
   Metrics metrics_;
   std::atomic<bool> ready_ = false;
+  Dispatcher dispatcher_;
+  std::vector<std::jthread> upkeep_;
   // HTTP starts last and stops first, so /healthz answers only while gRPC takes calls.
   std::unique_ptr<GrpcEndpoint> grpc_;
   std::unique_ptr<HttpEndpoint> http_;

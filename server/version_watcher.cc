@@ -3,8 +3,9 @@
 #include <spdlog/spdlog.h>
 
 #include <chrono>
-#include <condition_variable>
 #include <utility>
+
+#include "core/data/repeater.h"
 
 namespace potluck {
 namespace {
@@ -29,11 +30,9 @@ void VersionWatcher::Start(std::function<void()> on_ready) {
     on_ready_ = std::move(on_ready);
   }
   Step();
-  thread_ = std::jthread([this](const std::stop_token& stop) {
-    std::mutex mutex;
-    std::condition_variable_any stopped;
-    std::unique_lock lock(mutex);
-    while (!stopped.wait_for(lock, stop, kPause, [&stop] { return stop.stop_requested(); })) Step();
+  thread_ = Repeat(kPause, [this] {
+    Step();
+    return kPause;
   });
 }
 

@@ -94,9 +94,10 @@ void MoveRatingTerms(const Model& model, const History& before, const History& a
   if (gained.empty() && lost.empty()) return;
   const std::vector<Visit> all = RatingsIn(after);
   if (all.empty()) {
-    terms = {.factors = std::vector<float>(terms.factors.size())};
+    terms = {};
     return;
   }
+  terms.factors.resize(WidthOf(model, Block::kTimeSvd));
   const auto width = std::ssize(terms.factors);
   Eigen::RowVectorXf pull = Eigen::RowVectorXf::Zero(1 + width);
   for (const Visit& rated : gained) pull += PullOf(model, terms, rated);
@@ -122,21 +123,12 @@ Member FoldInHistory(const Model& model, const Member& trained, History history)
   member.taste.resize(WidthOf(model, Block::kCagr) + WidthOf(model, Block::kAls));
   const Likes before = LikesIn(model, trained.history, member.history);
   const Likes after = LikesIn(model, member.history, trained.history);
-  const bool likes_changed = before.shared != before.total || after.shared != after.total;
-  if (likes_changed) {
+  if (before.shared != before.total || after.shared != after.total) {
     for (const Block block : {Block::kCagr, Block::kAls}) {
       MoveTaste(model, block, before, after, BlockOf(model, block, std::span(member.taste)));
     }
   }
-  if (!model.timeline) return member;
-
-  RatingTerms& terms = member.ratings;
-  const bool rates = !RatingsIn(member.history).empty();
-  if (terms.factors.empty() && (rates || likes_changed)) {
-    terms.factors.resize(WidthOf(model, Block::kTimeSvd));
-    if (!rates) MapToTaste(model, Block::kTimeSvd, after.sum, terms.factors);  // As for a guest.
-  }
-  MoveRatingTerms(model, trained.history, member.history, terms);
+  if (model.timeline) MoveRatingTerms(model, trained.history, member.history, member.ratings);
   return member;
 }
 

@@ -10,7 +10,6 @@ add_library(potluck_events
   live_store.cc
   live_version.cc
   overrides.cc
-  purger.cc
   sealed_records.cc
   training_events.cc)
 target_link_libraries(potluck_events

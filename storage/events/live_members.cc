@@ -89,7 +89,7 @@ class MembersWithEvents final : public MemberSource {
   const Model& model_;
   std::shared_ptr<const MemberSource> trained_;
   std::shared_ptr<const EventLog> log_;
-  mutable LruCache<Folded> cache_{kCacheBytes};
+  mutable LruCache<Folded> cache_{kCacheBytes, live_member_lookups};
 };
 
 }  // namespace

@@ -4,7 +4,9 @@
 
 #include <rocksdb/cache.h>
 
+#include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -12,14 +14,25 @@
 
 namespace potluck {
 
+struct CacheTally {
+  std::atomic<std::uint64_t> hits = 0;
+  std::atomic<std::uint64_t> misses = 0;
+};
+
+// Over every version that the process has served, since each has caches of its own.
+inline CacheTally trained_member_lookups;
+inline CacheTally live_member_lookups;
+
 // Safe to call from many threads. Values are copied out, so they should be small handles.
 template <typename Value>
 class LruCache {
  public:
-  explicit LruCache(std::size_t bytes) : cache_(rocksdb::NewLRUCache(bytes)) {}
+  LruCache(std::size_t bytes, CacheTally& tally)
+      : cache_(rocksdb::NewLRUCache(bytes)), tally_(tally) {}
 
   std::optional<Value> Find(std::string_view key) {
     rocksdb::Cache::Handle* entry = cache_->Lookup(key);
+    ++(entry != nullptr ? tally_.hits : tally_.misses);
     if (entry == nullptr) return std::nullopt;
     Value value = *static_cast<const Value*>(cache_->Value(entry));
     cache_->Release(entry);
@@ -38,6 +51,7 @@ class LruCache {
 
  private:
   std::shared_ptr<rocksdb::Cache> cache_;
+  CacheTally& tally_;
 };
 
 }  // namespace potluck

@@ -28,7 +28,7 @@ class RecordedMembers final : public MemberSource {
  public:
   RecordedMembers(std::unique_ptr<const RecordReader> reader, const MemberShape& shape,
                   std::size_t cache_bytes)
-      : reader_(std::move(reader)), shape_(shape), cache_(cache_bytes) {}
+      : reader_(std::move(reader)), shape_(shape), cache_(cache_bytes, trained_member_lookups) {}
 
   absl::StatusOr<std::vector<SharedMember>> Find(
       std::span<const std::string_view> ids) const override {

@@ -22,7 +22,9 @@ set(environment
   POTLUCK=$<TARGET_FILE:potluck>
   PROMTOOL=${POTLUCK_PROMTOOL}
   PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR})
-foreach(name bulk check durability events groups overrides recommend sequence serve train)
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.py)
+list(TRANSFORM scripts REPLACE "_test.py$" "")
+foreach(name IN LISTS scripts)
   add_test(NAME e2e.${name} COMMAND ${POTLUCK_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(e2e.${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
 endforeach()

@@ -16,7 +16,8 @@ class CatalogueTest(LiveCase):
         hidden = [f"jazz-{place}" for place in range(10)]
         self.command("items", "hide", *hidden)
         requests = [{"scorer": scorer} for scorer in recommender_pb2.Scorer.values()]
-        requests += [{"aggregation": kind} for kind in recommender_pb2.Aggregation.values()]
+        kinds = set(recommender_pb2.Aggregation.keys()) - {"AGGREGATION_WEIGHTED"}
+        requests += [{"aggregation": kind} for kind in sorted(kinds)]
         for fields in requests:
             for group in (JAZZ_FANS, ["stranger"]):
                 items = api.items(*group, limit=14, **fields)

@@ -63,26 +63,41 @@ def potluck(*arguments, **options):
     )
 
 
+def certify(folder, name):
+    """Makes a self-signed certificate, which is its own authority, and its key."""
+    certificate, key = folder / f"{name}.pem", folder / f"{name}.key"
+    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 30"
+    command += f" -subj /CN={name} -addext subjectAltName=IP:127.0.0.1"
+    arguments = [*command.split(), "-out", certificate, "-keyout", key]
+    subprocess.run(arguments, check=True, capture_output=True)
+    return certificate, key
+
+
 class Server:
     """`potluck serve` on free ports."""
 
     def __init__(self, store, *flags, **options):
         any_port = "127.0.0.1:0"
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self.process = subprocess.Popen(
             [POTLUCK, "serve", "--store", store, "--listen", any_port, "--http", any_port, *flags],
             stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
+            stderr=self._log,
             encoding="utf-8",
             **options,
         )
         addresses = re.findall(r"127\.0\.0\.1:\d+", self.process.stdout.readline())
         if not addresses:
-            raise RuntimeError(self.process.communicate()[1])
+            raise RuntimeError(self.log())
         self.grpc, self.http = addresses
+
+    def log(self):
+        return os.pread(self._log.fileno(), 1 << 24, 0).decode()
 
     def kill(self):
         with self.process:
             self.process.kill()
+        self._log.close()
 
 
 class TrainedCase(unittest.TestCase):

@@ -1,6 +1,5 @@
 """From tables to a reply and a scrape, through `potluck serve`."""
 
-import http.client
 import os
 import signal
 import subprocess
@@ -12,6 +11,7 @@ import grpc
 from google.protobuf import json_format
 from potluck.v1 import recommender_pb2, recommender_pb2_grpc
 from program import JAZZ_FANS, TrainedCase, potluck
+from web import fetch
 
 Request = recommender_pb2.RecommendForGroupRequest
 SERVICE = b"potluck.v1.Recommender"
@@ -20,13 +20,6 @@ SERVICE = b"potluck.v1.Recommender"
 def string_field(number, value):
     """A protobuf message of one short string, for the services that have no Debian stubs."""
     return bytes([number << 3 | 2, len(value)]) + value
-
-
-def fetch(server, path, method="GET"):
-    connection = http.client.HTTPConnection(server.http)
-    connection.request(method, path)
-    with connection.getresponse() as response:
-        return response.status, response.read().decode()
 
 
 class ServeTest(TrainedCase):
@@ -116,7 +109,8 @@ class ServeTest(TrainedCase):
             server = self.serve()
             self.reply("--server", server.grpc, *JAZZ_FANS, "unknown-fan")
             server.process.send_signal(stop)
-            _, log = server.process.communicate()
+            server.process.wait()
+            log = server.log()
             self.assertEqual(server.process.returncode, 0, log)
             self.assertIn(stop.name, log)
             self.assertNotIn("-fan", log)

@@ -37,14 +37,13 @@ struct NotedJob final : Job {
 };
 
 // Submits `jobs` while the only worker is busy, and returns what became of each.
-std::vector<std::string> OutcomesOf(std::deque<NotedJob>& jobs, LaneOptions options = {}) {
-  options.own_threads = false;
+std::vector<std::string> OutcomesOf(std::deque<NotedJob>& jobs, const LaneOptions& options) {
   Lane lane(options);
   NotedJob first;
   first.work = [&] {
-    for (NotedJob& job : jobs) lane.Submit(job);
+    for (NotedJob& job : jobs) lane.Submit(job, Lending::kWhileOthersWait);
   };
-  lane.Submit(first);
+  lane.Submit(first, Lending::kWhileOthersWait);
   std::vector<std::string> outcomes;
   outcomes.reserve(jobs.size());
   for (const NotedJob& job : jobs) outcomes.push_back(job.outcome);

@@ -76,7 +76,7 @@ TEST(FoldInHistory, GivesANewcomerTheTasteOfAGuestWithTheSameLikes) {
   const Member guest = FoldIn(made.model, std::vector{ItemIndex{2}, ItemIndex{5}}, {});
   const Member newcomer = FoldInHistory(made.model, {}, guest.history);
   EXPECT_THAT(newcomer.taste, Pointwise(FloatNear(1e-5), guest.taste));
-  EXPECT_THAT(newcomer.ratings.factors, Pointwise(FloatNear(1e-5), guest.ratings.factors));
+  EXPECT_EQ(newcomer.ratings, RatingTerms());  // As training leaves a user without ratings.
 }
 
 TEST(FoldInHistory, MovesALongHistoryLessThanAShortOne) {
