@@ -15,6 +15,7 @@ add_subdirectory(storage)
 add_subdirectory(server)
 add_subdirectory(client)
 add_subdirectory(cli)
+include(cmake/Install.cmake)
 
 if(POTLUCK_BUILD_TESTS)
   enable_testing()
