@@ -12,14 +12,16 @@ namespace {
 
 void AddFigures(const store::TrainingReport& report, v1::Version& version) {
   if (report.validation().empty()) return;
-  auto& figures = *version.mutable_figures();
-  figures["validation_events"] = static_cast<double>(report.validation_events());
-  figures["hits_at_10"] = report.validation(0).hits_at_10();
-  figures["hits_at_10_margin"] = report.validation(0).hits_at_10_margin();
-  figures["ndcg_at_10"] = report.validation(0).ndcg_at_10();
+  const auto add = [&](const std::string& name, double value) {
+    (*version.mutable_figures())[name] = value;
+  };
+  add("validation_events", static_cast<double>(report.validation_events()));
+  add("hits_at_10", report.validation(0).hits_at_10());
+  add("hits_at_10_margin", report.validation(0).hits_at_10_margin());
+  add("ndcg_at_10", report.validation(0).ndcg_at_10());
   for (const store::ValidationFigure& figure : report.validation()) {
     if (figure.scorer() == v1::SCORER_POPULARITY) {
-      figures["popularity_hits_at_10"] = figure.hits_at_10();
+      add("popularity_hits_at_10", figure.hits_at_10());
     }
   }
 }
