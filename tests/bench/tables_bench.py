@@ -17,11 +17,12 @@ USERS = 138_000
 ITEMS = 27_000
 BLOCK = 100_000
 
-# Times the call alone, whereas Potluck is charged for its whole process.
+# Times the call alone, whereas Potluck is charged for its whole process. By default pandas would
+# make categories chunk by chunk, which is several times slower on this file.
 PANDAS = """
 import sys, time, pandas
 start = time.perf_counter()
-pandas.read_csv(sys.argv[1], dtype={"userId": "category", "movieId": "category"})
+pandas.read_csv(sys.argv[1], dtype={"userId": "category", "movieId": "category"}, low_memory=False)
 print(time.perf_counter() - start)
 """
 
