@@ -15,6 +15,7 @@ int main(int argc, char** argv) {
     std::cerr << reply.status() << '\n';
     return 1;
   }
-  for (const auto& item : reply->items()) std::cout << item.score() << ' ' << item.item_id() << '\n';
+  for (const auto& item : reply->items())
+    std::cout << item.score() << ' ' << item.item_id() << '\n';
   return 0;
 }
