@@ -24,12 +24,15 @@ void SortDistinct(std::vector<T>& values) {
 
 // Null if the guest likes nothing that the model knows.
 std::shared_ptr<const Member> FoldInGuest(const Model& model, const v1::Guest& guest,
-                                          Unknowns& unknown) {
+                                          v1::Scorer scorer, Unknowns& unknown) {
   std::vector<ItemIndex> items = FindItems(model, guest.liked_item_ids(), unknown);
   SortDistinct(items);
   const std::vector<TaggedItems> kinds = FindTags(model, guest.liked_tags(), unknown);
   if (items.empty() && kinds.empty()) return nullptr;
-  return std::make_shared<const Member>(FoldIn(model, items, kinds));
+  Member member = FoldIn(model, items, kinds);
+  // Rating factors guessed from likes are better than nothing, but would mislead the blend.
+  if (scorer != v1::SCORER_TIME_SVD) std::ranges::fill(member.ratings.factors, 0);
+  return std::make_shared<const Member>(std::move(member));
 }
 
 Time NewestEvent(const Model& model, const Group& group) {
@@ -67,7 +70,7 @@ absl::StatusOr<Group> GatherGroup(const Model& model, const MemberSource& member
   int number = 0;
   for (const v1::Guest& guest : request.guests()) {
     admit({.id = absl::StrCat("guest-", ++number),
-           .member = FoldInGuest(model, guest, unknown),
+           .member = FoldInGuest(model, guest, request.scorer(), unknown),
            .is_guest = true,
            .weight = guest.has_weight() ? guest.weight() : 1});
   }

@@ -21,6 +21,11 @@ class RecommendTest(TrainedCase):
             items = self.items(f"{club}-fan-1", f"{club}-fan-2", "-n", "3", "--seen", "keep")
             self.assertEqual([item[:4] for item in items], [club] * 3)
 
+    def test_a_guest_gets_the_club_whose_places_they_like(self):
+        for club in ("jazz", "hike"):
+            items = self.items("--guest", f"item={club}-1,item={club}-2,item={club}-3", "-n", "3")
+            self.assertEqual([item[:4] for item in items], [club] * 3)
+
     def test_activity_weights_equal_a_count_of_the_rows(self):
         rows = [user for user, _, _, time in VISITS if 10 < (time - START) // DAY <= 30]
         counts = {fan: rows.count(fan) + 0.5 for fan in JAZZ_FANS}
