@@ -22,7 +22,7 @@ printf '\0%b' '1::2::5::978300760\n\036\036\036\0362::Up (2009)::Drama\n' >movie
 printf '\0%b' '1:\n7,3,2005-09-06\n' >netflix
 printf '\100%b' '| userId | movieId | plays |\n|---|---|---|\n| 007 | 7.0 | 1,200 |\n(1 row)\n' >drawn
 printf %b "$visits" >../ratings.csv
-for packer in gzip zstd; do { printf '\200' && $packer <../ratings.csv; } >$packer; done
+for packer in gzip zstd; do { printf '\200' && $packer <../ratings.csv; } >"by-$packer"; done
 { printf '\200' && (cd .. && cmake -E tar cf seed.zip --format=zip ratings.csv && cat seed.zip); } >zip
 
 cd "$build"
