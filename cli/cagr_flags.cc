@@ -38,7 +38,9 @@ struct NumberFlag {
   }
 
   void Apply(const CagrFlags& flags, CagrOptions& options) const {
-    if (flags.*given) options.*setting = *(flags.*given);
+    if (!(flags.*given)) return;
+    const Number number = *(flags.*given);
+    options.*setting = number;
   }
 };
 

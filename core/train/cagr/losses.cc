@@ -131,6 +131,7 @@ class LossSum {
   // A row for each chooser and a column for each shared negative.
   Matrix NegativeLogits(const Matrix& embeddings) const {
     std::vector<float> offsets;
+    offsets.reserve(batch_.shared_negatives.size());
     for (const DrawnItem& negative : batch_.shared_negatives) {
       offsets.push_back(negatives_.values.Row(offsets.size()).back() + std::log(negative.weight) -
                         negative.log_chance);
