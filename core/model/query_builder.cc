@@ -70,9 +70,13 @@ QueryBuilder& QueryBuilder::AddMember(std::size_t index, float share) {
   const std::span<const float> cagr = group_.attended.rows() > 0
                                           ? group_.attended.Row(index)
                                           : BlockOf(model_, Block::kCagr, taste);
-  AddScaled(cagr, share * Weight(Signal::kCagr), Factors(Block::kCagr));
-  AddScaled(BlockOf(model_, Block::kAls, taste), share * Weight(Signal::kAls),
-            Factors(Block::kAls));
+  // A negative weight on a taste only offsets the similar items, which overlap with it. Guests and
+  // newcomers have none, and would be given the opposite of what they like.
+  const auto liking = [&](Signal signal) {
+    return share * (member.similar_items.empty() ? std::abs(Weight(signal)) : Weight(signal));
+  };
+  AddScaled(cagr, liking(Signal::kCagr), Factors(Block::kCagr));
+  AddScaled(BlockOf(model_, Block::kAls, taste), liking(Signal::kAls), Factors(Block::kAls));
   if (model_.timeline && UsesAny({Signal::kTimeSvd, Signal::kRatingOffset})) {
     const RatingProfile profile = ProfileAt(*model_.timeline, member.ratings, group_.time);
     AddScaled(profile.factors, share * Weight(Signal::kTimeSvd), Factors(Block::kTimeSvd));
