@@ -186,6 +186,7 @@ absl::Status NotActivated(const std::string& reason) {
 
 int RunCommandLine(int argc, const char* const* argv, const std::function<void(Command)>& declare) {
   CLI::App app("Recommends to groups formed on the spot.", "potluck");
+  app.footer("Example:\n  potluck train DATA --store store && potluck serve --store store");
   app.set_version_flag("--version", POTLUCK_VERSION);
   Command::Action chosen;
   declare(Command(&app, &chosen));

@@ -1,12 +1,14 @@
 // Durable events a second, and what a request costs as the log grows.
-// Usage: events_bench ADDRESS COUNT..., where the server has no live events yet and may be filled.
+// Usage: events_bench ADDRESS COUNT..., where the server's store may be filled.
 // For each COUNT, it records that many more events and then times requests.
 
 #include <algorithm>
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <future>
 #include <iostream>
+#include <random>
 #include <span>
 #include <string>
 #include <vector>
@@ -17,6 +19,7 @@
 #include "client/client.h"
 #include "core/data/random.h"
 #include "core/data/status.h"
+#include "potluck/v1/admin.pb.h"
 
 namespace potluck {
 namespace {
@@ -35,8 +38,11 @@ double SecondsSince(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
+// Differs between runs, so that a run can add to the events of another.
+const std::uint64_t kRun = std::random_device()();
+
 std::string MemberId(std::size_t step, std::size_t group, std::size_t member) {
-  return absl::StrCat("member-", step, "-", group, "-", member);
+  return absl::StrCat("member-", kRun, "-", step, "-", group, "-", member);
 }
 
 class Bench {
@@ -59,14 +65,14 @@ class Bench {
     POTLUCK_ASSIGN_OR_RETURN(const auto reply, client_.RecordEvents(request));
     const auto applied =
         std::ranges::count(reply.verdicts(), v1::OUTCOME_APPLIED, &v1::Verdict::outcome);
-    return applied == kBatch ? absl::OkStatus() : absl::AlreadyExistsError("the log was not empty");
+    return applied == kBatch ? absl::OkStatus() : absl::InternalError("an event was not applied");
   }
 
   absl::Status Fill(std::size_t step, std::size_t events) const {
     std::vector<std::future<absl::Status>> writers;
     for (std::size_t writer = 0; writer < kWriters; ++writer) {
       writers.push_back(std::async(std::launch::async, [=, this] {
-        Random random(step + 1, writer);
+        Random random(kRun + step + 1, writer);
         const auto anyone = [&](std::size_t) {
           return absl::StrCat("user-", random.Below(kUsers));
         };
@@ -109,13 +115,15 @@ absl::Status Run(const char* address, std::span<char* const> counts) {
   POTLUCK_ASSIGN_OR_RETURN(const auto popular, client.RecommendForGroup(anyone));
   const Bench bench(client, popular);
 
-  Random random(0);
+  Random random(kRun);
   for (std::size_t group = 0; group < counts.size() * kGroups; ++group) {
     POTLUCK_RETURN_IF_ERROR(bench.Record(random, [&](std::size_t index) {
       return MemberId(group / kGroups, group % kGroups, index / kEventsPerMember);
     }));
   }
-  std::size_t stored = counts.size() * kGroups * kBatch;
+  POTLUCK_ASSIGN_OR_RETURN(const auto state,
+                           client.Call<v1::GetStatusResponse>(v1::GetStatusRequest()));
+  std::size_t stored = state.stored_events();
   std::cout << "    before      after   events/s   first request (us)   repeated (us)\n";
   for (std::size_t step = 0; step < counts.size(); ++step) {
     std::size_t events = 0;

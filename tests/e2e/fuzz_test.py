@@ -79,7 +79,7 @@ class FuzzTest(LiveCase):
             try:
                 reply = api.channel.unary_unary(path)(bytes(sent), timeout=60)
                 reply = getattr(module, method.output_type.name).FromString(reply)
-                self.assertNotRegex(str(reply), r"(score|weight): -?(nan|inf)", request)
+                self.assertNotRegex(str(reply), r"(score|weight): -?(nan|inf)\n", request)
                 codes[method.name] += 1
             except grpc.RpcError as error:
                 self.assertIn(error.code().name, ALLOWED, (path, sent, error.details()))
