@@ -52,6 +52,7 @@ rocksdb::DBOptions DatabaseOptions() {
   options.create_missing_column_families = true;
   // The default would silently drop everything after a damaged record.
   options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  options.allow_concurrent_memtable_write = false;  // There is one writer.
   options.avoid_flush_during_recovery = true;
   options.max_total_wal_size = 256 << 20;  // Bounds the time that a start takes after a kill.
   options.info_log = std::make_shared<NoInfoLog>();
@@ -71,12 +72,15 @@ rocksdb::ColumnFamilyOptions FamilyOptions(bool by_user) {
   if (by_user) options.prefix_extractor.reset(rocksdb::NewFixedPrefixTransform(kDigestBytes));
   options.memtable_prefix_bloom_size_ratio = 0.02;
   options.memtable_whole_key_filtering = !by_user;
-  options.max_write_buffer_number = 3;
+  // Inserting a random key is mostly cache misses, unless the table in memory is small.
+  options.write_buffer_size = 4 << 20;
+  options.max_write_buffer_number = 6;
   options.compression = rocksdb::kLZ4Compression;
   // Random keys would be rewritten several times as often under levelled compaction.
   options.compaction_style = rocksdb::kCompactionStyleUniversal;
   options.compaction_options_universal.size_ratio = 20;
-  options.level0_file_num_compaction_trigger = 6;
+  options.compaction_options_universal.min_merge_width = 4;
+  options.level0_file_num_compaction_trigger = 10;
   return options;
 }
 
