@@ -12,6 +12,21 @@ namespace {
 
 constexpr std::size_t kMostPromisingTiles = 16;
 
+// Finding each allowed item's slot pays only if many are not allowed.
+std::vector<SlotMask> SlotsToRead(const ItemTiles& tiles, const ItemSet& allowed) {
+  const bool sparse = 4 * allowed.Count() < tiles.items.size();
+  std::vector<SlotMask> slots(tiles.count(), sparse ? 0 : ~SlotMask{0});
+  if (sparse) {
+    allowed.ForEach([&](ItemIndex item) {
+      const std::size_t position = tiles.positions[Ordinal(item)];
+      slots[position / kTileSize] |= SlotMask{1} << (position % kTileSize);
+    });
+  } else if (!slots.empty()) {
+    slots.back() = tiles.FilledSlots(slots.size() - 1);
+  }
+  return slots;
+}
+
 }  // namespace
 
 ContenderScan::ContenderScan(const ItemTiles& tiles, SearchBounds bounds, const ItemSet& allowed,
@@ -21,7 +36,7 @@ ContenderScan::ContenderScan(const ItemTiles& tiles, SearchBounds bounds, const 
       allowed_(&allowed),
       limit_(limit),
       assured_(limit),
-      read_(tiles.count()) {}
+      unread_(SlotsToRead(tiles, allowed)) {}
 
 std::vector<std::size_t> ContenderScan::PromisingTiles() const {
   std::vector<std::size_t> promising(std::min({limit_, kMostPromisingTiles, tiles_->count()}));
@@ -32,9 +47,9 @@ std::vector<std::size_t> ContenderScan::PromisingTiles() const {
 }
 
 void ContenderScan::Read(std::size_t tile) {
-  read_[tile] = true;
+  const SlotMask wanted = std::exchange(unread_[tile], 0);
   TileBounds scores;
-  ForEachSlot(bounds_.Bound(tile, assured_.floor(), scores), [&](std::size_t slot) {
+  ForEachSlot(bounds_.Bound(tile, wanted, assured_.floor(), scores), [&](std::size_t slot) {
     const ItemIndex item = tiles_->items[tile * kTileSize + slot];
     if (scores.upper[slot] < assured_.floor() || !allowed_->Contains(item)) return;
     assured_.Offer({item, scores.lower[slot]});

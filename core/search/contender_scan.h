@@ -25,7 +25,7 @@ class ContenderScan {
 
   // Whether the tile is unread and may still hold a contender.
   bool Needs(std::size_t tile) const {
-    return bounds_.ceilings()[tile] >= assured_.floor() && !read_[tile];
+    return bounds_.ceilings()[tile] >= assured_.floor() && unread_[tile] != 0;
   }
 
   void Read(std::size_t tile);
@@ -41,7 +41,7 @@ class ContenderScan {
   std::size_t limit_;
   BestItems assured_;  // By lower bound. An item whose upper bound is below its floor is out.
   std::vector<ScoredItem> contenders_;
-  std::vector<bool> read_;
+  std::vector<SlotMask> unread_;  // By tile. These include every allowed slot that is unread.
 };
 
 }  // namespace potluck

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 #include <utility>
 
@@ -45,45 +46,54 @@ std::vector<ItemIndex> LongestFirst(std::span<const Lengths> blocks, std::size_t
 
 void FillBlock(const Matrix& factors, const Lengths& lengths, const ItemTiles& tiles,
                BlockTiles& block) {
+  constexpr std::size_t kFetchedAhead = 8;
   const std::size_t quads = block.quads();
-  block.codes = OnHugePages<TileCodes>(tiles.count() * quads);
+  block.codes = OnHugePages<StripCodes>(tiles.count() * (kTileSize / kStripSize) * quads);
   block.steps.resize(tiles.count());
   block.lengths.resize(tiles.count());
+  block.tile_lengths.resize(tiles.count());
   std::vector<std::uint8_t> codes(quads * kQuadSize, kZeroCode);
   for (std::size_t position = 0; position < tiles.items.size(); ++position) {
+    if (position + kFetchedAhead < tiles.items.size()) {
+      Prefetch(block.Of(factors.Row(Ordinal(tiles.items[position + kFetchedAhead]))));
+    }
     const std::size_t item = Ordinal(tiles.items[position]);
     const std::size_t tile = position / kTileSize;
     const std::size_t slot = position % kTileSize;
     block.steps[tile][slot] = Quantise(block.Of(factors.Row(item)), kItemReach, codes);
+    StripCodes* const strip = &block.codes[position / kStripSize * quads];
     for (std::size_t quad = 0; quad < quads; ++quad) {
-      std::copy_n(&codes[quad * kQuadSize], kQuadSize,
-                  block.codes[tile * quads + quad][slot].data());
+      std::memcpy(strip[quad][slot % kStripSize].data(), &codes[quad * kQuadSize], kQuadSize);
     }
-    block.lengths[tile] = std::max(block.lengths[tile], lengths[item]);
+    block.lengths[tile][slot] = lengths[item];
+    block.tile_lengths[tile] = std::max(block.tile_lengths[tile], lengths[item]);
     block.longest = std::max(block.longest, lengths[item]);
   }
 }
 
 BiasTiles TileBiases(std::span<const float> row, const ItemTiles& tiles) {
-  BiasTiles biases{.values = std::vector<TileValues>(tiles.count())};
+  constexpr double kLargestCode = 255;
+  BiasTiles biases{.codes = std::vector<BiasTiles::Codes>(tiles.count())};
+  TileValues gathered;
   for (std::size_t tile = 0; tile < tiles.count(); ++tile) {
     const std::span<const ItemIndex> items = tiles.ItemsOf(tile);
-    const std::span<float> values(biases.values[tile].data(), items.size());
+    const std::span<float> values(gathered.data(), items.size());
     std::ranges::transform(items, values.begin(),
                            [&](ItemIndex item) { return row[Ordinal(item)]; });
     const float lowest = biases.lowest.emplace_back(std::ranges::min(values));
     const float highest = biases.highest.emplace_back(std::ranges::max(values));
     biases.largest = std::max({biases.largest, -lowest, highest});
+    const float step =
+        biases.steps.emplace_back(RoundUp((double{highest} - lowest) / kLargestCode));
+    const double inverse = step > 0 ? 1 / double{step} : 0;
+    std::ranges::transform(values, biases.codes[tile].begin(), [&](double value) {
+      return static_cast<std::uint8_t>(std::nearbyint((value - lowest) * inverse));
+    });
   }
   return biases;
 }
 
 }  // namespace
-
-std::span<const ItemIndex> ItemTiles::ItemsOf(std::size_t tile) const {
-  const std::size_t first = tile * kTileSize;
-  return std::span(items).subspan(first, std::min(kTileSize, items.size() - first));
-}
 
 ItemTiles BuildTiles(const Matrix& factors, std::span<const std::size_t> block_widths,
                      const Matrix& biases) {

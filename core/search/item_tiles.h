@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -26,16 +27,20 @@ inline constexpr std::size_t kQuadSize = 4;
 // A number for each slot of a tile.
 struct alignas(64) TileValues : std::array<float, kTileSize> {};
 
-// One quad's codes for each slot of a tile.
-struct alignas(64) TileCodes : std::array<std::array<std::uint8_t, kQuadSize>, kTileSize> {};
+// A tile's factors are read, or skipped, in strips of slots.
+inline constexpr std::size_t kStripSize = 16;
+
+// One quad's codes for each slot of a strip.
+struct alignas(64) StripCodes : std::array<std::array<std::uint8_t, kQuadSize>, kStripSize> {};
 
 // One block of factor columns, quantised item by item.
 struct BlockTiles {
   std::size_t first_column = 0;
   std::size_t width = 0;
-  std::vector<TileCodes> codes;   // By tile, then quad.
-  std::vector<TileValues> steps;  // By tile.
-  std::vector<float> lengths;     // By tile: none of its items' vectors is longer.
+  std::vector<StripCodes> codes;    // By strip, then quad.
+  std::vector<TileValues> steps;    // By tile.
+  std::vector<TileValues> lengths;  // By tile: no less than the length of each item's vector.
+  std::vector<float> tile_lengths;  // By tile: the largest of those.
   float longest = 0;
 
   std::size_t quads() const { return (width + kQuadSize - 1) / kQuadSize; }
@@ -46,9 +51,13 @@ struct BlockTiles {
   }
 };
 
-// One row of biases. All three are by tile.
+// One row of biases, quantised tile by tile: bias = lowest + code · step, to within half a step.
+// The vectors are by tile.
 struct BiasTiles {
-  std::vector<TileValues> values;
+  struct alignas(64) Codes : std::array<std::uint8_t, kTileSize> {};
+
+  std::vector<Codes> codes;
+  std::vector<float> steps;
   std::vector<float> lowest;
   std::vector<float> highest;
   float largest = 0;  // In absolute value.
@@ -64,7 +73,14 @@ struct ItemTiles {
   std::size_t count() const { return (items.size() + kTileSize - 1) / kTileSize; }
 
   // The items of a tile, by slot. Only the last tile can have fewer than kTileSize.
-  std::span<const ItemIndex> ItemsOf(std::size_t tile) const;
+  std::span<const ItemIndex> ItemsOf(std::size_t tile) const {
+    const std::size_t first = tile * kTileSize;
+    return std::span(items).subspan(first, std::min(kTileSize, items.size() - first));
+  }
+
+  SlotMask FilledSlots(std::size_t tile) const {
+    return ~SlotMask{0} >> (kTileSize - ItemsOf(tile).size());
+  }
 };
 
 // Takes the arguments of ItemMatrix's constructor.

@@ -1,6 +1,7 @@
 #include "core/search/kernels.h"
 
 #include <bit>
+#include <cmath>
 
 #include "core/search/vector_math.h"
 
@@ -16,8 +17,8 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// A lane holds one slot. Four vectors must fit in a tile.
-using Floats = hn::CappedTag<float, kTileSize / 4>;
+// A lane holds one slot.
+using Floats = hn::CappedTag<float, kStripSize>;
 using Ints = hn::Rebind<std::int32_t, Floats>;
 using IntVector = hn::Vec<Ints>;
 
@@ -56,51 +57,74 @@ HWY_INLINE IntVector AddProducts(IntVector sum, IntVector items, IntVector query
 #endif
 }
 
-// The dot product of the query's codes with each slot's.
-HWY_INLINE void MultiplyCodes(const CodedBlock& block, std::size_t tile, std::int32_t* products) {
+// The dot product of the query's codes with those of a vector of positions.
+HWY_INLINE IntVector MultiplyCodes(const CodedBlock& block, std::size_t position) {
   const Ints ints;
-  const std::size_t lanes = hn::Lanes(ints);
   const std::size_t quads = block.codes.size();
-  const TileCodes* const codes = &block.items->codes[tile * quads];
-  for (std::size_t slot = 0; slot < kTileSize; slot += 4 * lanes) {
-    // Four sums at once hide the latency of the multiplication.
-    IntVector sum0 = hn::Set(ints, -kZeroCode * block.code_sum);
-    IntVector sum1 = sum0;
-    IntVector sum2 = sum0;
-    IntVector sum3 = sum0;
-    for (std::size_t quad = 0; quad < quads; ++quad) {
-      const IntVector query = hn::Set(ints, std::bit_cast<std::int32_t>(block.codes[quad]));
-      const auto* const items = reinterpret_cast<const std::int32_t*>(&codes[quad][slot]);
-      sum0 = AddProducts(sum0, hn::Load(ints, items), query);
-      sum1 = AddProducts(sum1, hn::Load(ints, items + lanes), query);
-      sum2 = AddProducts(sum2, hn::Load(ints, items + 2 * lanes), query);
-      sum3 = AddProducts(sum3, hn::Load(ints, items + 3 * lanes), query);
+  const StripCodes* const strip = &block.items->codes[position / kStripSize * quads];
+  const auto add = [&](IntVector sum, std::size_t quad) HWY_ATTR {
+    const auto* const items = reinterpret_cast<const std::int32_t*>(&strip[quad]);
+    return AddProducts(sum, hn::Load(ints, items + position % kStripSize),
+                       hn::Set(ints, std::bit_cast<std::int32_t>(block.codes[quad])));
+  };
+  // Four sums at once hide the latency of the multiplication.
+  IntVector sum0 = hn::Set(ints, -kZeroCode * block.code_sum);
+  IntVector sum1 = hn::Zero(ints);
+  IntVector sum2 = sum1;
+  IntVector sum3 = sum1;
+  std::size_t quad = 0;
+  for (; quad + 4 <= quads; quad += 4) {
+    sum0 = add(sum0, quad);
+    sum1 = add(sum1, quad + 1);
+    sum2 = add(sum2, quad + 2);
+    sum3 = add(sum3, quad + 3);
+  }
+  for (; quad < quads; ++quad) sum0 = add(sum0, quad);
+  return hn::Add(hn::Add(sum0, sum1), hn::Add(sum2, sum3));
+}
+
+// Reads no factors: each block counts as ± the product of the lengths (Cauchy-Schwarz).
+HWY_INLINE void BoundByLengths(const CodedQuery& query, std::size_t tile, const TileValues& boosts,
+                               TileBounds& bounds) {
+  const Floats floats;
+  float base = query.offset;
+  float error = query.slack;
+  for (const auto [items, weight] : query.biases) {
+    base += weight * items->lowest[tile];
+    error += kCodeError * std::abs(weight * items->steps[tile]);
+  }
+  for (std::size_t slot = 0; slot < kTileSize; slot += hn::Lanes(floats)) {
+    auto sum = hn::Add(hn::Set(floats, base), hn::Load(floats, &boosts[slot]));
+    for (const auto [items, weight] : query.biases) {
+      const auto codes = hn::Load(hn::Rebind<std::uint8_t, Floats>(), &items->codes[tile][slot]);
+      sum = hn::MulAdd(hn::Set(floats, weight * items->steps[tile]),
+                       hn::ConvertTo(floats, hn::PromoteTo(Ints(), codes)), sum);
     }
-    hn::Store(sum0, ints, products + slot);
-    hn::Store(sum1, ints, products + slot + lanes);
-    hn::Store(sum2, ints, products + slot + 2 * lanes);
-    hn::Store(sum3, ints, products + slot + 3 * lanes);
+    auto doubt = hn::Set(floats, error);
+    for (const CodedBlock& block : query.blocks) {
+      doubt = hn::MulAdd(hn::Set(floats, block.length),
+                         hn::Load(floats, &block.items->lengths[tile][slot]), doubt);
+    }
+    hn::Store(hn::Sub(sum, doubt), floats, &bounds.lower[slot]);
+    hn::Store(hn::Add(sum, doubt), floats, &bounds.upper[slot]);
   }
 }
 
-HWY_INLINE void AddBlock(const CodedBlock& block, std::size_t tile, TileBounds& bounds) {
-  alignas(TileValues) std::array<std::int32_t, kTileSize> products;
-  MultiplyCodes(block, tile, products.data());
+// For a vector of slots, puts the product of one block's codes in the place of its lengths'.
+HWY_INLINE void Tighten(const CodedBlock& block, std::size_t tile, std::size_t slot,
+                        TileBounds& bounds) {
   const Floats floats;
-  const auto query_step = hn::Set(floats, block.step);
-  const auto error_per_step = hn::Set(floats, block.error_per_step);
-  const auto query_error = hn::Set(floats, block.error_per_length * block.items->lengths[tile]);
-  const TileValues& steps = block.items->steps[tile];
-  for (std::size_t slot = 0; slot < kTileSize; slot += hn::Lanes(floats)) {
-    const auto step = hn::Load(floats, &steps[slot]);
-    const auto product = hn::ConvertTo(floats, hn::Load(Ints(), &products[slot]));
-    const auto estimate = hn::Mul(product, hn::Mul(step, query_step));
-    const auto error = hn::MulAdd(step, error_per_step, query_error);
-    float* const lower = &bounds.lower[slot];
-    float* const upper = &bounds.upper[slot];
-    hn::Store(hn::Add(hn::Load(floats, lower), hn::Sub(estimate, error)), floats, lower);
-    hn::Store(hn::Add(hn::Load(floats, upper), hn::Add(estimate, error)), floats, upper);
-  }
+  const auto product = hn::ConvertTo(floats, MultiplyCodes(block, tile * kTileSize + slot));
+  const auto step = hn::Load(floats, &block.items->steps[tile][slot]);
+  const auto length = hn::Load(floats, &block.items->lengths[tile][slot]);
+  const auto estimate = hn::Mul(product, hn::Mul(step, hn::Set(floats, block.step)));
+  const auto error = hn::MulAdd(step, hn::Set(floats, block.error_per_step),
+                                hn::Mul(length, hn::Set(floats, block.error_per_length)));
+  const auto gained = hn::MulSub(length, hn::Set(floats, block.length), error);
+  float* const lower = &bounds.lower[slot];
+  float* const upper = &bounds.upper[slot];
+  hn::Store(hn::Add(hn::Load(floats, lower), hn::Add(estimate, gained)), floats, lower);
+  hn::Store(hn::Add(hn::Load(floats, upper), hn::Sub(estimate, gained)), floats, upper);
 }
 
 template <typename Mask>
@@ -113,22 +137,7 @@ HWY_INLINE SlotMask ToSlots(Mask mask, std::size_t first_slot) {
 // Without VNNI, x86 adds pairs of products in 16 bits, and 2 · 255 · 64 is the most that fits.
 int QueryReach() { return HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 ? 64 : 127; }
 
-void BoundTile(const CodedQuery& query, std::size_t tile, TileBounds& bounds) {
-  const Floats floats;
-  const auto slack = hn::Set(floats, query.slack);
-  for (std::size_t slot = 0; slot < kTileSize; slot += hn::Lanes(floats)) {
-    auto sum = hn::Set(floats, query.offset);
-    for (const WeightedBias& bias : query.biases) {
-      const auto values = hn::Load(floats, &bias.items->values[tile][slot]);
-      sum = hn::MulAdd(hn::Set(floats, bias.weight), values, sum);
-    }
-    hn::Store(hn::Sub(sum, slack), floats, &bounds.lower[slot]);
-    hn::Store(hn::Add(sum, slack), floats, &bounds.upper[slot]);
-  }
-  for (const CodedBlock& block : query.blocks) AddBlock(block, tile, bounds);
-}
-
-SlotMask SlotsAtLeast(const TileValues& values, float floor) {
+inline SlotMask SlotsAtLeast(const TileValues& values, float floor) {
   const Floats floats;
   SlotMask slots = 0;
   for (std::size_t slot = 0; slot < kTileSize; slot += hn::Lanes(floats)) {
@@ -146,6 +155,24 @@ SlotMask SlotsAtMost(const TileValues& values, float ceiling) {
   return slots;
 }
 
+SlotMask BoundTile(const CodedQuery& query, std::size_t tile, const TileValues& boosts,
+                   SlotMask wanted, float floor, TileBounds& bounds) {
+  const std::size_t lanes = hn::Lanes(Floats());
+  const SlotMask vector_of_slots = (SlotMask{1} << lanes) - 1;
+  BoundByLengths(query, tile, boosts, bounds);
+  wanted &= HWY_NAMESPACE::SlotsAtLeast(bounds.upper, floor);
+  for (const CodedBlock& block : query.blocks) {
+    if (wanted == 0) break;
+    for (SlotMask left = wanted; left != 0;) {
+      const std::size_t slot = std::countr_zero(left) / lanes * lanes;
+      Tighten(block, tile, slot, bounds);
+      left &= ~(vector_of_slots << slot);
+    }
+    wanted &= HWY_NAMESPACE::SlotsAtLeast(bounds.upper, floor);
+  }
+  return wanted;
+}
+
 }  // namespace
 }  // namespace potluck::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -160,8 +187,9 @@ HWY_EXPORT(SlotsAtMost);
 
 int QueryReach() { return HWY_DYNAMIC_DISPATCH(QueryReach)(); }
 
-void BoundTile(const CodedQuery& query, std::size_t tile, TileBounds& bounds) {
-  HWY_DYNAMIC_DISPATCH(BoundTile)(query, tile, bounds);
+SlotMask BoundTile(const CodedQuery& query, std::size_t tile, const TileValues& boosts,
+                   SlotMask wanted, float floor, TileBounds& bounds) {
+  return HWY_DYNAMIC_DISPATCH(BoundTile)(query, tile, boosts, wanted, floor, bounds);
 }
 
 SlotMask SlotsAtLeast(const TileValues& values, float floor) {

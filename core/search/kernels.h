@@ -18,6 +18,7 @@ struct CodedBlock {
   std::vector<std::array<std::int8_t, kQuadSize>> codes;
   std::int32_t code_sum = 0;
   float step = 0;
+  float length = 0;  // No less than that of the factors.
   // The product of the codes is off by no more than error_per_step · the item's step, from
   // rounding the item, plus error_per_length · the item's length, from rounding the query.
   float error_per_step = 0;
@@ -46,7 +47,10 @@ struct TileBounds {
 // The largest magnitude that a query's codes may have.
 int QueryReach();
 
-void BoundTile(const CodedQuery& query, std::size_t tile, TileBounds& bounds);
+// Bounds every slot's score, given its boost, and returns the `wanted` slots that may score `floor`
+// or more. Only their bounds are tight: a strip's codes are read no further once it has none left.
+SlotMask BoundTile(const CodedQuery& query, std::size_t tile, const TileValues& boosts,
+                   SlotMask wanted, float floor, TileBounds& bounds);
 
 SlotMask SlotsAtLeast(const TileValues& values, float floor);
 SlotMask SlotsAtMost(const TileValues& values, float ceiling);

@@ -20,7 +20,9 @@ constexpr double kLeastSlack = 1e-30;
 // q·x - q'·x' = q'·(x - x') + (q - q')·x. Hölder's inequality bounds both terms.
 CodedBlock Encode(const BlockTiles& items, std::span<const float> factors) {
   std::vector<std::uint8_t> codes(factors.size());
-  CodedBlock block{.items = &items, .step = Quantise(factors, QueryReach(), codes)};
+  CodedBlock block{.items = &items,
+                   .step = Quantise(factors, QueryReach(), codes),
+                   .length = LengthAtMost(factors)};
   block.codes.resize(items.quads());
   int absolute_sum = 0;
   double squared_error = 0;
@@ -56,7 +58,8 @@ std::optional<QueryBounds> QueryBounds::Of(const ItemTiles& tiles, const Query& 
   if (std::isnan(magnitude) || magnitude > kLargestMagnitude) return std::nullopt;
 
   // Every operation on a bound is off by half an epsilon of a value within a few magnitudes.
-  const auto operations = static_cast<double>(8 * coded.blocks.size() + coded.biases.size() + 4);
+  const auto operations =
+      static_cast<double>(10 * coded.blocks.size() + 4 * coded.biases.size() + 4);
   coded.slack = static_cast<float>(
       4 * operations * std::numeric_limits<float>::epsilon() * magnitude + kLeastSlack);
   coded.offset = query.offset;
@@ -64,13 +67,15 @@ std::optional<QueryBounds> QueryBounds::Of(const ItemTiles& tiles, const Query& 
   return bounds;
 }
 
-void QueryBounds::Bound(std::size_t tile, TileBounds& bounds) const {
-  BoundTile(coded_, tile, bounds);
+SlotMask QueryBounds::Bound(std::size_t tile, SlotMask wanted, float floor,
+                            TileBounds& bounds) const {
+  static constexpr TileValues kNoBoosts{};
+  if (first_boosts_[tile] == 0) return BoundTile(coded_, tile, kNoBoosts, wanted, floor, bounds);
+  TileValues boosts = kNoBoosts;
   for (std::uint32_t link = first_boosts_[tile]; link != 0; link = boosts_[link - 1].next) {
-    const TileBoost& boost = boosts_[link - 1];
-    bounds.lower[boost.slot] += boost.amount;
-    bounds.upper[boost.slot] += boost.amount;
+    boosts[boosts_[link - 1].slot] = boosts_[link - 1].amount;
   }
+  return BoundTile(coded_, tile, boosts, wanted, floor, bounds);
 }
 
 double QueryBounds::AddFactors(const ItemTiles& tiles, std::span<const float> factors) {
@@ -78,9 +83,8 @@ double QueryBounds::AddFactors(const ItemTiles& tiles, std::span<const float> fa
   for (const BlockTiles& items : tiles.blocks) {
     if (IsZero(items.Of(factors))) continue;
     const CodedBlock& block = coded_.blocks.emplace_back(Encode(items, items.Of(factors)));
-    const float length = LengthAtMost(items.Of(factors));
-    AddScaled(length, items.lengths, ceilings_);  // By the Cauchy-Schwarz inequality.
-    magnitude += (double{length} + block.error_per_step) * items.longest;
+    AddScaled(block.length, items.tile_lengths, ceilings_);  // By the Cauchy-Schwarz inequality.
+    magnitude += (double{block.length} + block.error_per_step) * items.longest;
   }
   return magnitude;
 }

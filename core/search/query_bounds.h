@@ -25,7 +25,8 @@ class QueryBounds {
   // By tile: none of its items scores more. These come without reading any item.
   std::span<const float> ceilings() const { return ceilings_; }
 
-  void Bound(std::size_t tile, TileBounds& bounds) const;
+  // As BoundTile does.
+  SlotMask Bound(std::size_t tile, SlotMask wanted, float floor, TileBounds& bounds) const;
 
  private:
   // Each tile's boosts form a linked list, which takes one pass to build and no sorting.

@@ -13,13 +13,11 @@ std::optional<SearchBounds> SearchBounds::Of(const ItemTiles& tiles, const Searc
     if (!bounds) return std::nullopt;
     queries.push_back(*std::move(bounds));
   }
-  return SearchBounds(tiles, search.combine, std::move(queries));
+  return SearchBounds(search.combine, std::move(queries));
 }
 
-SearchBounds::SearchBounds(const ItemTiles& tiles, Combine combine,
-                           std::vector<QueryBounds> queries)
-    : tiles_(&tiles),
-      combine_(combine),
+SearchBounds::SearchBounds(Combine combine, std::vector<QueryBounds> queries)
+    : combine_(combine),
       queries_(std::move(queries)),
       ceilings_(queries_.front().ceilings().begin(), queries_.front().ceilings().end()) {
   for (const QueryBounds& query : std::span(queries_).subspan(1)) {
@@ -27,24 +25,25 @@ SearchBounds::SearchBounds(const ItemTiles& tiles, Combine combine,
   }
 }
 
-SlotMask SearchBounds::Bound(std::size_t tile, float floor, TileBounds& bounds) const {
+SlotMask SearchBounds::Bound(std::size_t tile, SlotMask wanted, float floor,
+                             TileBounds& bounds) const {
   if (ceilings_[tile] < floor) return 0;
-  const SlotMask filled = ~SlotMask{0} >> (kTileSize - tiles_->ItemsOf(tile).size());
   SlotMask slots = 0;
-  bool first = true;
   for (const QueryBounds& query : queries_) {
     // Only under kMax can a query fall short here, and then it cannot lift an item to the floor.
     if (query.ceilings()[tile] < floor) continue;
-    if (std::exchange(first, false)) {
-      query.Bound(tile, bounds);
-    } else {
-      TileBounds own;
-      query.Bound(tile, own);
+    TileBounds own;
+    const SlotMask reaching = query.Bound(tile, wanted, floor, slots == 0 ? bounds : own);
+    if (slots != 0 && reaching != 0) {
       CombineEach(combine_, own.lower, bounds.lower);
       CombineEach(combine_, own.upper, bounds.upper);
     }
-    slots = SlotsAtLeast(bounds.upper, floor) & filled;
-    if (slots == 0 && combine_ == Combine::kMin) break;
+    if (combine_ == Combine::kMax) {
+      slots |= reaching;
+    } else {
+      slots = wanted = reaching;
+      if (slots == 0) break;
+    }
   }
   return slots;
 }

@@ -25,13 +25,12 @@ class SearchBounds {
   // By tile: none of its items scores more.
   std::span<const float> ceilings() const { return ceilings_; }
 
-  // Returns the slots whose items may score `floor` or more, and bounds the scores of those.
-  SlotMask Bound(std::size_t tile, float floor, TileBounds& bounds) const;
+  // Returns the `wanted` slots whose items may score `floor` or more, and bounds their scores.
+  SlotMask Bound(std::size_t tile, SlotMask wanted, float floor, TileBounds& bounds) const;
 
  private:
-  SearchBounds(const ItemTiles& tiles, Combine combine, std::vector<QueryBounds> queries);
+  SearchBounds(Combine combine, std::vector<QueryBounds> queries);
 
-  const ItemTiles* tiles_;
   Combine combine_;
   std::vector<QueryBounds> queries_;
   std::vector<float> ceilings_;

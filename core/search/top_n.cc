@@ -200,7 +200,7 @@ std::size_t CountTied(const ItemMatrix& items, const Search& search, const ItemS
   }
   TileBounds scores;
   for (std::size_t tile = 0; tile < items.tiles().count(); ++tile) {
-    const SlotMask slots = bounds->Bound(tile, score, scores);
+    const SlotMask slots = bounds->Bound(tile, items.tiles().FilledSlots(tile), score, scores);
     if (slots == 0) continue;
     ForEachSlot(slots & SlotsAtMost(scores.lower, score),
                 [&](std::size_t slot) { count(items.tiles().ItemsOf(tile)[slot]); });

@@ -49,15 +49,19 @@ void CheckBounds(const ItemMatrix& items, const Search& search, const ItemSet& a
   const auto bounds = SearchBounds::Of(items.tiles(), search, allowed);
   if (!bounds) return;
   for (std::size_t tile = 0; tile < items.tiles().count(); ++tile) {
-    TileBounds scores;
-    bounds->Bound(tile, -std::numeric_limits<float>::infinity(), scores);
     const std::span<const ItemIndex> slots = items.tiles().ItemsOf(tile);
-    for (std::size_t slot = 0; slot < slots.size(); ++slot) {
-      if (!allowed.Contains(slots[slot])) continue;
-      const float score = Score(items, search, slots[slot]);
-      ASSERT_LE(scores.lower[slot], score);
-      ASSERT_GE(scores.upper[slot], score);
-      ASSERT_GE(bounds->ceilings()[tile], score);
+    for (const float floor :
+         {-std::numeric_limits<float>::infinity(), Score(items, search, slots.front())}) {
+      TileBounds scores;
+      const SlotMask kept = bounds->Bound(tile, items.tiles().FilledSlots(tile), floor, scores);
+      for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+        const float score = Score(items, search, slots[slot]);
+        if (!allowed.Contains(slots[slot]) || score < floor) continue;
+        ASSERT_EQ(kept >> slot & 1, 1U);
+        ASSERT_LE(scores.lower[slot], score);
+        ASSERT_GE(scores.upper[slot], score);
+        ASSERT_GE(bounds->ceilings()[tile], score);
+      }
     }
   }
 }
