@@ -1,4 +1,5 @@
 add_executable(potluck
+  bench.cc
   cagr_flags.cc
   check.cc
   check_report.cc

@@ -6,6 +6,7 @@ int main(int argc, char** argv) {
     potluck::AddEvaluate(program);
     potluck::AddCheck(program);
     potluck::AddSample(program);
+    potluck::AddBench(program);
     potluck::AddGroups(program);
     potluck::AddStudy(program);
     potluck::AddServe(program);

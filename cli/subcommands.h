@@ -6,6 +6,7 @@
 
 namespace potluck {
 
+void AddBench(Command program);
 void AddCheck(Command program);
 void AddEvaluate(Command program);
 void AddEvents(Command program);
