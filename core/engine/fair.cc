@@ -1,9 +1,9 @@
 #include "core/engine/fair.h"
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
+#include "absl/container/flat_hash_map.h"
 #include "core/data/status.h"
 #include "core/engine/member_queries.h"
 #include "core/model/query_builder.h"
@@ -14,6 +14,8 @@ namespace {
 // How far past `limit` each member's own list goes, so that shared second choices are found.
 constexpr std::size_t kExtraDepth = 40;
 
+using UtilitiesByItem = absl::flat_hash_map<ItemIndex, std::vector<Utility>>;
+
 double TotalOf(std::span<const Utility> utilities) {
   double total = 0;
   for (const Utility& utility : utilities) total += utility.amount;
@@ -23,7 +25,7 @@ double TotalOf(std::span<const Utility> utilities) {
 // A member's best item is worth 1 to them, and worth falls with the score to 0 at the end of
 // their list. That makes utilities comparable whatever the scorer.
 void AddUtilities(std::size_t member, std::span<const ScoredItem> best,
-                  std::map<ItemIndex, std::vector<Utility>>& utilities) {
+                  UtilitiesByItem& utilities) {
   for (const ScoredItem& entry : best) {
     const double range = best.front().score - best.back().score;
     const double amount = range > 0 ? (entry.score - best.back().score) / range : 0;
@@ -72,16 +74,19 @@ absl::StatusOr<std::vector<ScoredItem>> FairList(const Model& model, const Plan&
   std::vector<Query> queries = BuildMemberQueries(model, plan).queries;
   std::vector<double> weights;
   QueryBuilder mean_builder(model, plan.group, plan.weights);
-  std::map<ItemIndex, std::vector<Utility>> utilities;
+  std::vector<Search> searches(queries.size());
+  std::vector<SearchTask> tasks;
   for (std::size_t member = 0; member < queries.size(); ++member) {
     weights.push_back(plan.group.members[member].weight);
     mean_builder.Add(queries[member], static_cast<float>(weights.back()));
-    if (weights.back() == 0) continue;
-    const Search own{.queries = {std::move(queries[member])}};
-    POTLUCK_ASSIGN_OR_RETURN(
-        const std::vector<ScoredItem> best,
-        TopN(model.items, own, plan.allowed, plan.limit + kExtraDepth, deadline));
-    AddUtilities(member, best, utilities);
+    searches[member].queries.push_back(std::move(queries[member]));
+    const std::size_t depth = weights.back() == 0 ? 0 : plan.limit + kExtraDepth;
+    tasks.push_back({&searches[member], &plan.allowed, depth});
+  }
+  POTLUCK_ASSIGN_OR_RETURN(const auto lists, TopNOfEach(model.items, tasks, deadline));
+  UtilitiesByItem utilities;
+  for (std::size_t member = 0; member < lists.size(); ++member) {
+    AddUtilities(member, lists[member], utilities);
   }
 
   // In order of the mean score, which thereby breaks ties.
@@ -91,7 +96,7 @@ absl::StatusOr<std::vector<ScoredItem>> FairList(const Model& model, const Plan&
   for (const auto& entry : utilities) {
     items.push_back({entry.first, Score(model.items, mean, entry.first)});
   }
-  std::ranges::stable_sort(items, std::ranges::greater(), &ScoredItem::score);
+  std::ranges::sort(items, {}, [](ScoredItem one) { return std::pair(-one.score, one.item); });
   std::vector<std::vector<Utility>> pool;
   pool.reserve(items.size());
   for (const ScoredItem& entry : items) pool.push_back(std::move(utilities[entry.item]));

@@ -5,31 +5,39 @@
 #include <cstddef>
 #include <utility>
 
+#include "core/model/kernels.h"
 #include "core/model/query_builder.h"
 
 namespace potluck {
 namespace {
 
-constexpr std::size_t kSampleItems = 256;
 constexpr double kLeastDeviation = 1e-6;
 
-// Boosts are left out: they fall on so few items that a sample would meet them only by luck.
-Standardisation Measure(const ItemMatrix& items, const Query& query) {
-  const Query dense{
-      .factors = query.factors, .bias_weights = query.bias_weights, .offset = query.offset};
-  const std::size_t taken = std::min(items.size(), kSampleItems);
+// A row for each query. Offsets and boosts are left out: boosts fall on so few items that a sample
+// would meet them only by luck.
+Matrix SampleScores(const ItemMatrix& items, std::span<const Query> queries) {
+  Matrix weights(queries.size(), items.sample().rows());
+  for (std::size_t row = 0; const Query& query : queries) {
+    const auto rest = std::ranges::copy(query.factors, weights.Row(row++).begin()).out;
+    std::ranges::copy(query.bias_weights, rest);
+  }
+  return Product(weights, items.sample());
+}
+
+Standardisation Measure(std::span<const float> scores, float offset) {
   double sum = 0;
   double squares = 0;
-  for (std::size_t index = 0; index < taken; ++index) {
-    const double score = Score(items, dense, static_cast<ItemIndex>(index * items.size() / taken));
+  for (const double score : scores) {
     sum += score;
     squares += score * score;
   }
+  const std::size_t taken = scores.size();
   const double mean = sum / static_cast<double>(taken);
   const double variance = squares / static_cast<double>(taken) - mean * mean;
   if (!(variance > kLeastDeviation * kLeastDeviation)) return {};
   const double scale = 1 / std::sqrt(variance);
-  return {.scale = static_cast<float>(scale), .shift = static_cast<float>(-mean * scale)};
+  return {.scale = static_cast<float>(scale),
+          .shift = static_cast<float>(-(mean + offset) * scale)};
 }
 
 void Apply(Standardisation standardisation, Query& query) {
@@ -47,15 +55,17 @@ MemberQueries BuildMemberQueries(const Model& model, const Plan& plan) {
       QueryBuilder(model, plan.group, plan.weights).AddShared().Build(plan.allowed);
   MemberQueries members;
   for (std::size_t index = 0; index < plan.group.members.size(); ++index) {
-    Query query = QueryBuilder(model, plan.group, plan.weights)
-                      .AddMember(index)
-                      .Add(shared)
-                      .Build(plan.allowed);
-    const Standardisation standardisation =
-        standardise ? Measure(model.items, query) : Standardisation{};
-    Apply(standardisation, query);
-    members.queries.push_back(std::move(query));
-    members.standardisations.push_back(standardisation);
+    members.queries.push_back(QueryBuilder(model, plan.group, plan.weights)
+                                  .AddMember(index)
+                                  .Add(shared)
+                                  .Build(plan.allowed));
+  }
+  members.standardisations.resize(members.queries.size());
+  if (!standardise) return members;
+  const Matrix scores = SampleScores(model.items, members.queries);
+  for (std::size_t index = 0; Query& query : members.queries) {
+    members.standardisations[index] = Measure(scores.Row(index), query.offset);
+    Apply(members.standardisations[index++], query);
   }
   return members;
 }

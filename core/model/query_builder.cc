@@ -1,11 +1,15 @@
 #include "core/model/query_builder.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <numbers>
 #include <tuple>
 #include <utility>
 #include <vector>
+
+#include "core/data/random.h"
 
 namespace potluck {
 namespace {
@@ -27,6 +31,19 @@ struct Attendance {
   float visits;
 };
 
+// An outing that one member alone was at says nothing about the group. Most are such, and dropping
+// them by hash is far cheaper than sorting them. A collision merely keeps a few.
+void DropUnshared(Party group, std::vector<Attendance>& attendances) {
+  const std::size_t buckets = std::bit_ceil(8 * attendances.size());
+  std::vector<std::uint8_t> counts(buckets);
+  const auto count_of = [&](const Attendance& one) -> std::uint8_t& {
+    return counts[Mix(Ordinal(one.item) << 32 | Ordinal(one.party)) & (buckets - 1)];
+  };
+  for (const Attendance& one : attendances) count_of(one) = count_of(one) == 0 ? 1 : 2;
+  std::erase_if(attendances,
+                [&](const Attendance& one) { return count_of(one) < 2 && one.party != group; });
+}
+
 // Sorted by item and party, with one entry for each member who was there.
 std::vector<Attendance> AttendancesOf(const Group& group) {
   std::vector<Attendance> attendances;
@@ -42,6 +59,7 @@ std::vector<Attendance> AttendancesOf(const Group& group) {
       }
     });
   }
+  DropUnshared(group.party, attendances);
   std::ranges::sort(attendances, {},
                     [](const Attendance& one) { return std::tuple(one.item, one.party); });
   return attendances;

@@ -29,12 +29,16 @@ class ItemMatrix {
   const Matrix& biases() const { return parts_->biases; }
   const ItemTiles& tiles() const { return parts_->tiles; }
 
+  // Up to 256 evenly spaced items, a column for each: its factors, then its biases.
+  const Matrix& sample() const { return parts_->sample; }
+
  private:
   struct Parts {
     Matrix factors;
     std::vector<std::size_t> block_widths;
     Matrix biases;
-    ItemTiles tiles;  // Derived from the rest.
+    ItemTiles tiles;  // This and the sample are derived from the rest.
+    Matrix sample;
   };
 
   std::shared_ptr<const Parts> parts_ = std::make_shared<const Parts>();

@@ -163,10 +163,9 @@ SlotMask BoundTile(const CodedQuery& query, std::size_t tile, const TileValues& 
   wanted &= HWY_NAMESPACE::SlotsAtLeast(bounds.upper, floor);
   for (const CodedBlock& block : query.blocks) {
     if (wanted == 0) break;
-    for (SlotMask left = wanted; left != 0;) {
-      const std::size_t slot = std::countr_zero(left) / lanes * lanes;
-      Tighten(block, tile, slot, bounds);
-      left &= ~(vector_of_slots << slot);
+    // Unlike a search for the next bit, a branch lets the loads start before `wanted` is known.
+    for (std::size_t slot = 0; slot < kTileSize; slot += lanes) {
+      if ((wanted >> slot & vector_of_slots) != 0) Tighten(block, tile, slot, bounds);
     }
     wanted &= HWY_NAMESPACE::SlotsAtLeast(bounds.upper, floor);
   }

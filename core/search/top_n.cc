@@ -25,6 +25,9 @@ constexpr std::size_t kScannedPerScored = 48;
 // More tasks than this would push each other's queries out of the cache.
 constexpr std::size_t kTasksPerPass = 64;
 
+// So many tiles stay in the second cache while each task takes its turn on them.
+constexpr std::size_t kTilesPerTurn = 32;
+
 // Looks at the clock once in so many steps, a step being one query on one tile or one item.
 class DeadlineWatch {
  public:
@@ -84,8 +87,11 @@ class Pass {
 
   void Finish() {
     const std::size_t tiles = scans_.empty() ? 0 : items_.tiles().count();
-    for (std::size_t tile = 0; tile < tiles; ++tile) {
-      for (Scan& scan : scans_) Advance(scan, tile);
+    for (std::size_t first = 0; first < tiles; first += kTilesPerTurn) {
+      const std::size_t last = std::min(first + kTilesPerTurn, tiles);
+      for (Scan& scan : scans_) {
+        for (std::size_t tile = first; tile < last; ++tile) Advance(scan, tile);
+      }
     }
     for (Scan& scan : scans_) *scan.list = BestOf(std::move(scan.contenders).Take(), scan.task);
   }
