@@ -1,0 +1,179 @@
+"""Servers on one core, under `potluck bench` on another. Everything stays on loopback."""
+
+import itertools
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import grpc
+from bench_setup import (
+    HERE,
+    POTLUCK,
+    PROGRAMS,
+    WORK,
+    on_core,
+    print_table,
+    start,
+)
+from matplotlib import pyplot
+from potluck.v1 import recommender_pb2, recommender_pb2_grpc
+
+SECONDS = 3
+LOADS = (10, 30, 50, 70, 90)  # Per cent of the most that the server can answer.
+
+
+class Server:
+    def __init__(self, *command):
+        began = time.perf_counter()
+        with open(WORK / "server.log", "w") as log:
+            self.process = start(*on_core(0), *command, stdout=subprocess.PIPE, stderr=log)
+        self.address = re.search(r"127\.0\.0\.1:\d+", self.process.stdout.readline())[0]
+        self.start_seconds = time.perf_counter() - began
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        with self.process:
+            self.process.kill()
+
+    def megabytes(self, field):
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.search(rf"{field}:\s*(\d+)", status)[1]) * 1024 / 1e6
+
+    def load(self, subject, *flags, seconds=SECONDS, meanwhile=None):
+        """Calls `meanwhile` again and again while the load lasts."""
+        command = (POTLUCK, "bench", "--server", self.address, "--ids", subject.ids(), "--json")
+        with start(
+            *on_core(1), *command, "--seconds", seconds, *flags, stdout=subprocess.PIPE
+        ) as generator:
+            while meanwhile and generator.poll() is None:
+                meanwhile()
+            result = json.load(generator.stdout)
+        if result["failed"]:
+            print(f"warning: calls failed: {result['failed']}", file=sys.stderr)
+        return result
+
+    def most_calls(self, subject):
+        self.load(subject, seconds=2)  # Fills the caches.
+        return self.load(subject, "--seed", 2)["per_second"]
+
+
+def activate_copy(subject, version):
+    """Servers get a store of their own, so that their events and versions can be thrown away."""
+    models = subject.folder / "served/models"
+    original = subject.store() / "models/000001"
+    shutil.copytree(original, models / f"{version:06}", copy_function=os.link)
+    (models / "ACTIVE.new").write_text(f"{version}\n")
+    (models / "ACTIVE.new").replace(models / "ACTIVE")
+
+
+def potluck_server(subject):
+    store = subject.folder / "served"
+    shutil.rmtree(store, ignore_errors=True)
+    activate_copy(subject, 1)
+    ports = ("--listen", "127.0.0.1:0", "--http", "127.0.0.1:0")
+    return Server(POTLUCK, "serve", "--store", store, "--threads", 1, *ports)
+
+
+def throughput(subjects):
+    def row(subject):
+        vectors = (subject.folder, subject.folder / "users.f32")
+        subject.microseconds("top ten/1", *vectors)
+        with potluck_server(subject) as server:
+            ours = server.most_calls(subject)
+        with Server(sys.executable, HERE / "faiss_peer.py", "serve", subject.folder) as server:
+            python = server.most_calls(subject)
+        with Server(PROGRAMS / "empty_server") as server:
+            empty = server.most_calls(subject)
+        return subject.name, ours, python, ours / python, empty, f"{ours / empty:.0%}"
+
+    header = ("Calls a second", "Potluck", "Python and Faiss", "Ratio", "Empty server", "Share")
+    print_table(header, map(row, subjects))
+
+
+def swapper(subject, server):
+    """Activates a new version, and waits until the server has followed."""
+    stub = recommender_pb2_grpc.RecommenderStub(grpc.insecure_channel(server.address))
+    request = recommender_pb2.RecommendForGroupRequest(member_ids=["nobody"])
+
+    def swap():
+        wanted = 1 + stub.RecommendForGroup(request).model_version
+        activate_copy(subject, wanted)
+        while stub.RecommendForGroup(request).model_version != wanted:
+            time.sleep(0.2)
+
+    return swap
+
+
+def writer(subject, server):
+    """Records ten visits by different users, about twenty times a second."""
+    stub = recommender_pb2_grpc.RecommenderStub(grpc.insecure_channel(server.address))
+    users = subject.ids().read_text().splitlines()
+    reply = stub.RecommendForGroup(recommender_pb2.RecommendForGroupRequest(member_ids=users[:1]))
+    numbers = itertools.count()
+
+    def write():
+        request = recommender_pb2.RecordEventsRequest()
+        for item, number in zip(reply.items, numbers, strict=False):
+            user = users[number % len(users)]
+            request.events.add(event_id=f"bench-{number}", user_ids=[user], item_id=item.item_id)
+        stub.RecordEvents(request)
+        time.sleep(0.05)
+
+    return write
+
+
+def draw_latencies(most, results):
+    pyplot.rcParams["svg.fonttype"] = "none"
+    figure, axes = pyplot.subplots(figsize=(6.4, 3.2), layout="constrained")
+    for name in ("p99", "p90", "p50"):
+        latencies = [result["latency_ms"][name] for result in results]
+        axes.plot([most * load / 100 for load in LOADS], latencies, "o-", label=name)
+    axes.set(xlabel="calls a second", ylabel="latency, ms", yscale="log", xlim=0)
+    axes.yaxis.set_major_formatter("{x:g}")
+    axes.grid(alpha=0.3, which="both")
+    axes.legend()
+    figure.savefig(WORK / "latency.svg", metadata={"Date": None})
+
+
+def latency(subjects):
+    for subject in subjects:
+        print_latencies(subject)
+
+
+def print_latencies(subject):
+    with potluck_server(subject) as server:
+        most = server.most_calls(subject)
+        results = {
+            f"{load}% load": server.load(subject, "--rate", most * load / 100) for load in LOADS
+        }
+        draw_latencies(most, results.values())
+        for name, disturber in (("under writes", writer), ("during swaps", swapper)):
+            results[f"50% load, {name}"] = server.load(
+                subject, "--rate", most / 2, meanwhile=disturber(subject, server)
+            )
+    rows = []
+    for name, result in results.items():
+        median, tail = result["latency_ms"]["p50"], result["latency_ms"]["p99"]
+        rows.append((name, result["per_second"], median, tail, tail / median))
+    print_table((subject.name, "Calls a second", "p50, ms", "p99, ms", "Ratio"), rows)
+
+
+def footprint(subjects):
+    def row(subject):
+        with potluck_server(subject) as server:
+            ready = server.megabytes("VmRSS")
+            calls = server.most_calls(subject)
+            loaded = server.megabytes("VmRSS")
+            swapper(subject, server)()
+            peak = server.megabytes("VmHWM")
+        return subject.name, server.start_seconds, ready, loaded, peak, calls
+
+    header = ("", "Ready, s", "MB when ready", "MB under load", "MB in a swap", "Calls a second")
+    print_table(header, map(row, subjects))
