@@ -12,10 +12,12 @@ namespace potluck {
 double Dot(std::span<const float> left, std::span<const float> right);
 
 // Asks for a row that will be needed soon, since waiting for scattered rows in turn is slow.
-[[gnu::always_inline]] inline void Prefetch(std::span<const float> row) {
-  constexpr std::size_t kFloatsPerLine = 16;
-  for (std::size_t at = 0; at < row.size(); at += kFloatsPerLine) __builtin_prefetch(&row[at]);
-  if (!row.empty()) __builtin_prefetch(&row.back());
+template <typename T>
+[[gnu::always_inline]] inline void Prefetch(std::span<T> row) {
+  constexpr std::size_t kCacheLine = 64;
+  const std::span<const std::byte> bytes = std::as_bytes(row);
+  for (std::size_t at = 0; at < bytes.size(); at += kCacheLine) __builtin_prefetch(&bytes[at]);
+  if (!bytes.empty()) __builtin_prefetch(&bytes.back());
 }
 
 bool IsZero(std::span<const float> values);

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/data/random.h"
+#include "core/search/vector_math.h"
 #include "core/train/timesvd/descent.h"
 #include "core/train/timesvd/parameters.h"
 #include "core/train/timesvd/rating_table.h"
@@ -41,7 +42,10 @@ class Training {
   void RunEpoch() {
     const float pace = std::pow(steps_.decay, static_cast<float>(epochs_++));
     random_.Shuffle(std::span(order_));
-    for (const UserIndex user : order_) DescendUser(table_, user, steps_, pace, parameters_);
+    for (std::size_t turn = 0; turn < order_.size(); ++turn) {
+      FetchAhead(turn);
+      DescendUser(table_, order_[turn], steps_, pace, parameters_);
+    }
   }
 
   TimeSvdModel Model() const {
@@ -51,6 +55,34 @@ class Training {
   }
 
  private:
+  // Most users have few ratings, and would spend their turn waiting for memory. Each stage here
+  // follows pointers that the one before it fetched a turn earlier.
+  [[gnu::always_inline]] void FetchAhead(std::size_t turn) const {
+    constexpr std::size_t kMostRatings = 8;
+    if (turn + 3 >= order_.size()) return;
+    Prefetch(std::span(table_.users).subspan(Ordinal(order_[turn + 3]), 1));
+    Prefetch(std::span(parameters_.users).subspan(Ordinal(order_[turn + 3]), 1));
+
+    const auto first_ratings = [&](UserIndex user) {
+      const std::span ratings(table_.users[Ordinal(user)].ratings);
+      return ratings.first(std::min(ratings.size(), kMostRatings));
+    };
+    Prefetch(first_ratings(order_[turn + 2]));
+    const RatingTerms& terms = parameters_.users[Ordinal(order_[turn + 2])];
+    Prefetch(std::span(terms.factors));
+    Prefetch(std::span(terms.factor_drift));
+    Prefetch(std::span(terms.day_biases));
+
+    const std::span days(parameters_.users[Ordinal(order_[turn + 1])].day_factors);
+    Prefetch(days.first(std::min(days.size(), kMostRatings * parameters_.item_factors.columns())));
+    for (const PreparedRating& rating : first_ratings(order_[turn + 1])) {
+      const std::size_t item = Ordinal(rating.item);
+      Prefetch(parameters_.item_factors.Row(item));
+      if (parameters_.implicit.rows() > 0) Prefetch(parameters_.implicit.Row(item));
+      __builtin_prefetch(parameters_.bin_biases.Row(item).data() + rating.bin);
+    }
+  }
+
   TimeSvdSteps steps_;
   Random random_;
   RatingTable table_;
