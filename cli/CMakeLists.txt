@@ -49,6 +49,7 @@ target_link_libraries(potluck PRIVATE
   potluck_dma_study
   potluck_engine
   potluck_group_list
+  potluck_load
   potluck_models
   potluck_server
   potluck_tables

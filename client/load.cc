@@ -29,8 +29,8 @@ gpr_timespec After(Seconds wait) {
 class Calls {
  public:
   Calls(const std::string& address, const ClientOptions& client)
-      : channel_(OpenChannel(address, client)), stub_(channel_), timeout_(client.timeout) {
-    channel_->WaitForConnected(After(timeout_));
+      : channel_(OpenChannel(address, client)), stub_(channel_), client_(client) {
+    channel_->WaitForConnected(After(client_.timeout));
     start_ = Clock::now();
   }
 
@@ -39,7 +39,7 @@ class Calls {
 
   void Start(const v1::RecommendForGroupRequest& request, Seconds due) {
     auto* call = new Call{.due = due};  // The queue owns it until Collect.
-    call->context.set_deadline(After(timeout_));
+    PrepareCall(client_, call->context);
     stub_.AsyncRecommendForGroup(&call->context, request, &queue_)
         ->Finish(&call->response, &call->status, call);
     ++in_flight_;
@@ -61,7 +61,7 @@ class Calls {
   }
 
   LoadResult Finish() && {
-    while (in_flight_ > 0) Collect(timeout_);
+    while (in_flight_ > 0) Collect(client_.timeout);
     result_.elapsed = Now();
     std::ranges::sort(result_.latencies);
     return std::move(result_);
@@ -78,7 +78,7 @@ class Calls {
   std::shared_ptr<grpc::Channel> channel_;
   v1::Recommender::Stub stub_;
   grpc::CompletionQueue queue_;
-  Seconds timeout_;
+  ClientOptions client_;
   Clock::time_point start_;
   std::size_t in_flight_ = 0;
   LoadResult result_;
