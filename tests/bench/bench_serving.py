@@ -59,8 +59,8 @@ class Server:
             print(f"warning: calls failed: {result['failed']}", file=sys.stderr)
         return result
 
-    def most_calls(self, subject):
-        self.load(subject, seconds=2)  # Fills the caches.
+    def most_calls(self, subject, warm_up=8):
+        self.load(subject, seconds=warm_up)  # Fills the caches.
         return self.load(subject, "--seed", 2)["per_second"]
 
 
@@ -88,9 +88,9 @@ def throughput(subjects):
         with potluck_server(subject) as server:
             ours = server.most_calls(subject)
         with Server(sys.executable, HERE / "faiss_peer.py", "serve", subject.folder) as server:
-            python = server.most_calls(subject)
+            python = server.most_calls(subject, warm_up=1)
         with Server(PROGRAMS / "empty_server") as server:
-            empty = server.most_calls(subject)
+            empty = server.most_calls(subject, warm_up=1)
         return subject.name, ours, python, ours / python, empty, f"{ours / empty:.0%}"
 
     header = ("Calls a second", "Potluck", "Python and Faiss", "Ratio", "Empty server", "Share")
@@ -158,6 +158,8 @@ def print_latencies(subject):
             results[f"50% load, {name}"] = server.load(
                 subject, "--rate", most / 2, meanwhile=disturber(subject, server)
             )
+    with Server(PROGRAMS / "empty_server") as server:  # Shows the machine's own stalls.
+        results["empty server, same rate"] = server.load(subject, "--rate", most / 2)
     rows = []
     for name, result in results.items():
         median, tail = result["latency_ms"]["p50"], result["latency_ms"]["p99"]

@@ -22,8 +22,9 @@ SAMPLES = {
     "D": (71_000, 60_000, 3_400_000, 110_000),
     "10Y": (350_000, 230_000, 4_800_000, 240_000),
     "XL": (1_000_000, 1_000_000, 30_000_000, 1_000_000),
+    "M": (50_000, 1_000_000, 1_000_000, 24_000),  # The catalogue of XL, with far fewer visits.
 }
-BRIEFLY_TRAINED = ("D", "10Y", "XL")
+BRIEFLY_TRAINED = ("D", "10Y", "XL", "M")
 
 
 def on_core(number):

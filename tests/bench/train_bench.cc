@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cmath>
 #include <iostream>
 #include <string>
 #include <vector>
@@ -66,7 +65,7 @@ double AlsLoss(const TrainingSet& data, const AlsOptions& options, const AlsMode
   for (std::size_t user = 0; user < users.rows(); ++user) {
     for (const Like& like : data.likes[user]) {
       const double score = Dot(users.Row(user), items.Row(Ordinal(like.item)));
-      const double confidence = 1 + options.confidence * std::log1p(like.visits);
+      const double confidence = 1 + options.confidence * std::log1p(like.weight);
       loss += confidence * (1 - score) * (1 - score) - score * score;
     }
   }
