@@ -9,7 +9,9 @@ from surprise import Dataset, Reader, SVDpp, accuracy
 
 
 def main(data):
-    reader = Reader("user item rating timestamp", sep=",", rating_scale=(0.5, 5), skip_lines=1)
+    reader = Reader(
+        line_format="user item rating timestamp", sep=",", rating_scale=(0.5, 5), skip_lines=1
+    )
     train = Dataset.load_from_file(f"{data}/interactions.csv", reader).build_full_trainset()
     with open(f"{data}/test/interactions.csv", newline="") as file:
         test = [(row["user"], row["item"], float(row["rating"])) for row in csv.DictReader(file)]
