@@ -72,11 +72,11 @@ class Pass {
     const std::size_t allowed_count = task.allowed->Count();
     task.limit = std::min(task.limit, allowed_count);
     if (task.limit == 0) return;
-    if (IsFew(allowed_count, items_)) {
-      list = ByScoringAll(task);
-    } else if (!HasFactors(*task.search)) {
+    const bool few = IsFew(allowed_count, items_);
+    if (!few && !HasFactors(*task.search)) {
       list = ByBiases(task);
-    } else if (auto bounds = SearchBounds::Of(items_.tiles(), *task.search, *task.allowed)) {
+    } else if (auto bounds = few ? std::nullopt
+                                 : SearchBounds::Of(items_.tiles(), *task.search, *task.allowed)) {
       Scan& scan = scans_.emplace_back(
           Scan{task, {items_.tiles(), *std::move(bounds), *task.allowed, task.limit}, &list});
       for (const std::size_t tile : scan.contenders.PromisingTiles()) Advance(scan, tile);

@@ -43,6 +43,7 @@ float LengthAtMost(std::span<const float> values) {
 float Quantise(std::span<const float> values, int reach, std::span<std::uint8_t> codes) {
   float largest = 0;
 #pragma omp simd reduction(max : largest)
+  // NOLINTNEXTLINE(modernize-loop-convert): the pragma needs an index.
   for (std::size_t at = 0; at < values.size(); ++at) {
     const float size = std::abs(values[at]);
     largest = size > largest ? size : largest;

@@ -43,7 +43,7 @@ float SteepestSlope(const Likes& likes, const AlsOptions& options, const AlsMode
       const std::span<const float> traits = model.items.Row(item);
       float pull = std::inner_product(taste.begin(), taste.end(), traits.begin(), 0.0F);
       if (like != likes[user].end()) {
-        pull = (pull - 1) * (1 + options.confidence * std::log(1 + like->visits));
+        pull = (pull - 1) * (1 + options.confidence * std::log(1 + like->weight));
       }
       for (std::size_t factor = 0; factor < options.factors; ++factor) {
         slopes.users.Row(user)[factor] += pull * traits[factor];
