@@ -138,7 +138,7 @@ class HttpTest(LiveCase):
         while pending:
             words = pending.pop()
             text = self.output(*words, "--help")
-            self.assertRegex(text, f"Example:\n  {' '.join(('potluck', *words))} ")
+            self.assertRegex(text, f"Example:\n  {' '.join(('potluck', *words))}\\s")
             listed = text.partition("Subcommands:")[2].partition("Example:")[0]
             pending += [(*words, name) for name in re.findall(r"^  (\S+)", listed, re.MULTILINE)]
 
