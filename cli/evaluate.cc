@@ -42,6 +42,7 @@ struct EvaluateArguments {
 template <typename Enum>
 std::vector<Enum> ValuesOf(const std::vector<std::string>& names) {
   std::vector<Enum> values;
+  values.reserve(names.size());
   for (const std::string& name : names) values.push_back(*FromShortName<Enum>(name));
   return values;
 }

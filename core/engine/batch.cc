@@ -149,7 +149,7 @@ absl::StatusOr<v1::BatchRecommendForGroupsResponse> RecommendBatch(
   Batch work(find, deadline);
   for (const Request& request : batch.requests()) {
     v1::GroupResult& result = *response.add_results();
-    const absl::Status status = work.Add(request, result);
+    absl::Status status = work.Add(request, result);
     if (absl::IsDeadlineExceeded(status) || absl::IsUnavailable(status)) return status;
     result.set_code(status.raw_code());
     if (!status.ok()) result.set_error(std::string(status.message()));

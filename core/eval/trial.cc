@@ -27,7 +27,7 @@ class Ranking {
       if (listed == list_.end()) return std::nullopt;
       return Standing{.above = static_cast<std::size_t>(listed - list_.begin())};
     }
-    if (listed == list_.end() && !(EndsInTie() && ScoreOf(item) == list_.back().score)) {
+    if (listed == list_.end() && (!EndsInTie() || ScoreOf(item) != list_.back().score)) {
       return std::nullopt;
     }
     const float score = listed == list_.end() ? list_.back().score : listed->score;

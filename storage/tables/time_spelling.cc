@@ -51,7 +51,7 @@ class DateScanner {
 
   TimeReadings Read() {
     // JavaScript and Java end with the zone's name in brackets, after its offset.
-    while (!rest_.empty() && !(has_zone_ && (rest_.front() == '(' || rest_.front() == '['))) {
+    while (!rest_.empty() && (!has_zone_ || (rest_.front() != '(' && rest_.front() != '['))) {
       if (!ScanPart()) return {};
     }
     const auto [first, second, third] = date_;

@@ -70,6 +70,7 @@ class Bench {
 
   absl::Status Fill(std::size_t step, std::size_t events) const {
     std::vector<std::future<absl::Status>> writers;
+    writers.reserve(kWriters);
     for (std::size_t writer = 0; writer < kWriters; ++writer) {
       writers.push_back(std::async(std::launch::async, [=, this] {
         Random random(kRun + step + 1, writer);

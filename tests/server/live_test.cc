@@ -36,7 +36,8 @@ TEST_F(LiveStoreTest, WritersWhoWaitTogetherShareOneSyncAndSeeEachOther) {
   std::atomic<int> applied = 0;
   int calls = 0;
   // Threads may happen to run one after another, but not for ever.
-  for (; live->log().value()->usage().syncs == std::uint64_t(calls); calls += kWriters) {
+  for (; live->log().value()->usage().syncs == static_cast<std::uint64_t>(calls);
+       calls += kWriters) {
     ASSERT_LT(calls, 8'000);
     std::vector<std::jthread> writers;
     writers.reserve(kWriters);

@@ -16,6 +16,7 @@ namespace {
 
 auto RowsOf(const Dataset& town) {
   std::vector<std::tuple<UserIndex, ItemIndex, Time, float>> rows;
+  rows.reserve(town.interactions.size());
   for (const Interaction& row : town.interactions) {
     rows.emplace_back(row.user, row.item, row.time, IsRated(row.rating) ? row.rating : 0);
   }
