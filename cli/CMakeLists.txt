@@ -8,6 +8,7 @@ add_executable(potluck
   evaluate_protocol.cc
   evaluation_page.cc
   evaluation_tables.cc
+  event_log.cc
   events.cc
   events_record.cc
   groups.cc

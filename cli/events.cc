@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "cli/event_log.h"
 #include "cli/events_record.h"
 #include "cli/live_access.h"
 #include "cli/print_json.h"
@@ -39,7 +40,9 @@ void WriteRows(const v1::Event& event) {
 absl::Status Export(const ExportArguments& arguments) {
   POTLUCK_ASSIGN_OR_RETURN(const auto live, LiveAccess::Open(arguments.live, LiveNeed::kEvents));
   bool heading = arguments.csv;
-  return live.Export(arguments.user, [&](const v1::ExportEventsResponse& page) -> absl::Status {
+  v1::ExportEventsRequest request;
+  request.set_user_id(arguments.user);
+  return live.Export(request, [&](const v1::ExportEventsResponse& page) -> absl::Status {
     if (std::exchange(heading, false)) {
       WriteRow(std::cout, {"user", "item", "rating", "timestamp", "count", "event_id", "outing"});
     }
@@ -70,11 +73,17 @@ absl::Status BackUp(const FileArguments& arguments) {
   POTLUCK_ASSIGN_OR_RETURN(const auto live, LiveAccess::Open(arguments.live, LiveNeed::kEvents));
   POTLUCK_ASSIGN_OR_RETURN(const auto writer, BackupWriter::Create(arguments.file));
   std::size_t events = 0;
-  POTLUCK_RETURN_IF_ERROR(live.Export("", [&](const v1::ExportEventsResponse& page) {
+  v1::ExportEventsRequest request;
+  request.set_snapshot(true);
+  v1::Overrides overrides;
+  POTLUCK_RETURN_IF_ERROR(live.Export(request, [&](const v1::ExportEventsResponse& page) {
     events += page.events_size();
+    overrides = page.overrides();
     return writer->Add(page);
   }));
-  POTLUCK_ASSIGN_OR_RETURN(const v1::Overrides overrides, live.Overrides());
+  if (!overrides.has_as_of()) {  // Only a replica takes a snapshot.
+    POTLUCK_ASSIGN_OR_RETURN(overrides, live.Overrides());
+  }
   POTLUCK_RETURN_IF_ERROR(writer->Finish(overrides));
   std::cout << "Saved " << Counted(events, "event") << ", "
             << Counted(overrides.item_edits_size(), "edited item") << " and "
@@ -88,8 +97,9 @@ absl::Status Restore(const FileArguments& arguments) {
   std::size_t restored = 0;
   std::size_t present = 0;
   std::size_t refused = 0;
+  POTLUCK_ASSIGN_OR_RETURN(BackupReader backup, BackupReader::Open(arguments.file));
   POTLUCK_RETURN_IF_ERROR(
-      ReadBackup(arguments.file, [&](const v1::RestoreRequest& part) -> absl::Status {
+      backup.ForEachRequest([&](const v1::RestoreRequest& part) -> absl::Status {
         POTLUCK_ASSIGN_OR_RETURN(const auto counts, live.Call<v1::RestoreResponse>(part));
         restored += counts.restored_events();
         present += counts.present_events();
@@ -141,6 +151,8 @@ void AddEvents(Command program) {
   AddFileCommand(events.Subcommand("restore", "Add whatever a backup has that the store lacks",
                                    "potluck events restore monday.backup"),
                  Restore);
+  AddEventsMove(events);
+  AddEventsTrim(events);
 }
 
 }  // namespace potluck

@@ -8,6 +8,7 @@
 
 #include "cli/message_text.h"
 #include "server/live_routes.h"
+#include "storage/events/local_store.h"
 #include "storage/tables/text.h"
 
 namespace potluck {
@@ -23,12 +24,12 @@ absl::StatusOr<std::unique_ptr<LiveStore>> OpenLiveStore(const LiveFlags& flags,
   }
   const fs::path events =
       flags.events.empty() ? DefaultEventsFolder(flags.store) : flags.events.c_str();
-  if (need == LiveNeed::kEvents) return LiveStore::Open(flags.store, events);
+  if (need == LiveNeed::kEvents) return LocalStore::Open(flags.store, events);
   if (need == LiveNeed::kEventsIfFree && fs::exists(events, ignored)) {
-    auto live = LiveStore::Open(flags.store, events);
+    auto live = LocalStore::Open(flags.store, events);
     if (!absl::IsUnavailable(live.status())) return live;
   }
-  return LiveStore::Open(flags.store, {});
+  return LocalStore::Open(flags.store, {});
 }
 
 absl::Status AnswerHere(LiveStore& live, const fs::path& store, const Message& request,
@@ -69,9 +70,8 @@ absl::StatusOr<LiveAccess> LiveAccess::Open(const LiveFlags& flags, LiveNeed nee
   });
 }
 
-absl::Status LiveAccess::Export(const std::string& user_id, const PageConsumer& consume) const {
-  v1::ExportEventsRequest request;
-  request.set_user_id(user_id);
+absl::Status LiveAccess::Export(v1::ExportEventsRequest request,
+                                const PageConsumer& consume) const {
   do {
     POTLUCK_ASSIGN_OR_RETURN(const auto page, Call<v1::ExportEventsResponse>(request));
     POTLUCK_RETURN_IF_ERROR(consume(page));

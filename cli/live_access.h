@@ -43,9 +43,9 @@ class LiveAccess {
     return response;
   }
 
-  // Calls `consume` with each page of the events of `user_id`, or of everyone, until it fails.
+  // Calls `consume` with each page that `request` leads to, until it fails.
   using PageConsumer = std::function<absl::Status(const v1::ExportEventsResponse&)>;
-  absl::Status Export(const std::string& user_id, const PageConsumer& consume) const;
+  absl::Status Export(v1::ExportEventsRequest request, const PageConsumer& consume) const;
 
   absl::StatusOr<v1::Overrides> Overrides() const;
 

@@ -16,7 +16,7 @@ namespace {
 absl::StatusOr<v1::Overrides> AddLiveEvents(const ServerFlags& server, Dataset& data) {
   POTLUCK_ASSIGN_OR_RETURN(const auto live, LiveAccess::Open({server}, LiveNeed::kEvents));
   TrainingEvents events(data);
-  POTLUCK_RETURN_IF_ERROR(live.Export("", [&](const v1::ExportEventsResponse& page) {
+  POTLUCK_RETURN_IF_ERROR(live.Export({}, [&](const v1::ExportEventsResponse& page) {
     for (const v1::LiveEvent& event : page.events()) events.Add(event);
     return absl::OkStatus();
   }));
@@ -34,7 +34,7 @@ absl::Status ApplyLiveData(const std::filesystem::path& store, const ServerFlags
   const bool had_outings = !data.outings.empty();
   if (!server.address.empty()) {
     POTLUCK_ASSIGN_OR_RETURN(const v1::Overrides theirs, AddLiveEvents(server, data));
-    overrides = Merged(overrides, theirs);
+    MergeInto(overrides, theirs);
   }
   if (const std::size_t deleted = RemoveDeletedUsers(overrides, data); deleted > 0) {
     std::cerr << "note: left out " << Counted(deleted, "deleted user") << '\n';

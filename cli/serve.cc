@@ -3,9 +3,11 @@
 
 #include <csignal>
 #include <iostream>
+#include <optional>
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "cli/event_log.h"
 #include "cli/subcommands.h"
 #include "client/client.h"
 #include "core/data/status.h"
@@ -19,6 +21,8 @@ struct ServeArguments {
   std::string store;
   std::string events;
   bool read_only = false;
+  StreamOptions event_log;
+  std::string catch_up_from;
   std::string listen = kDefaultServerAddress;
   std::string http = "127.0.0.1:9464";
   int threads = tbb::info::default_concurrency();
@@ -48,6 +52,17 @@ sigset_t BlockStopSignals() {
   return signals;
 }
 
+absl::StatusOr<std::optional<ReplicaOptions>> ReplicaFrom(const ServeArguments& arguments) {
+  const StreamOptions& stream = arguments.event_log;
+  if (stream.servers.empty()) {
+    if (stream == StreamOptions() && arguments.catch_up_from.empty()) return std::nullopt;
+    return WrongCall("--catch-up-from and the --event-log-... settings need --event-log");
+  }
+  if (arguments.read_only) return WrongCall("--read-only excludes --event-log");
+  POTLUCK_RETURN_IF_ERROR(CheckEventLogFlags(stream));
+  return ReplicaOptions{stream, arguments.catch_up_from};
+}
+
 absl::StatusOr<ServerOptions> OptionsFrom(const ServeArguments& arguments) {
   if (arguments.store.empty()) return WrongCall("--store is required");
   if (arguments.read_only && !arguments.events.empty()) {
@@ -61,14 +76,15 @@ absl::StatusOr<ServerOptions> OptionsFrom(const ServeArguments& arguments) {
   if (options.events.empty() && !arguments.read_only) {
     options.events = DefaultEventsFolder(options.store);
   }
+  POTLUCK_ASSIGN_OR_RETURN(options.replica, ReplicaFrom(arguments));
   POTLUCK_ASSIGN_OR_RETURN(options.grpc, AddressFlag("--listen", arguments.listen, options.access));
   POTLUCK_ASSIGN_OR_RETURN(options.http, AddressFlag("--http", arguments.http, options.access));
   return options;
 }
 
 absl::Status Serve(const ServeArguments& arguments) {
-  POTLUCK_ASSIGN_OR_RETURN(const ServerOptions options, OptionsFrom(arguments));
   const sigset_t stop_signals = BlockStopSignals();
+  POTLUCK_ASSIGN_OR_RETURN(const ServerOptions options, OptionsFrom(arguments));
   StartJsonLog(arguments.log_level);
 
   POTLUCK_ASSIGN_OR_RETURN(auto server, Server::Start(options));
@@ -114,6 +130,9 @@ void AddServe(Command program) {
   add_file("--tokens", arguments.tokens, "Lines of NAME RIGHTS TOKEN, one of which callers need");
   command.Flag("--insecure", arguments.insecure,
                "Listen beyond loopback without TLS and authentication");
+  AddEventLogFlags(command, arguments.event_log);
+  add_file("--catch-up-from", arguments.catch_up_from,
+           "A replica's backup, for when the event log no longer reaches back");
   command.Option("--log-level", arguments.log_level, "How much to log")
       .OneOf({"debug", "info", "warning", "error"});
   command.TakesSettings("POTLUCK_SERVE_");

@@ -35,9 +35,10 @@ void PrintLine(const char* heading, const std::string& text) {
 }
 
 void PrintState(const v1::GetStatusResponse& state) {
-  PrintLine("Server", absl::StrCat(state.ready() ? "ready" : "waiting for a version", ", up ",
-                                   Since(state.start_time()), ", release ", state.release(), ", ",
-                                   Counted(state.threads(), "thread")));
+  PrintLine("Server",
+            absl::StrCat(state.ready() ? "ready" : "not ready", ", up ", Since(state.start_time()),
+                         ", release ", state.release(), ", ", Counted(state.threads(), "thread")));
+  if (state.versions().empty()) PrintLine("Active", "waiting for a version");
   for (const v1::ServedVersion& version : state.versions()) {
     const bool active = version.label().empty();
     PrintLine(
@@ -53,6 +54,12 @@ void PrintState(const v1::GetStatusResponse& state) {
                                            : "about " + Counted(state.stored_events(), "event"),
                          ", ", Counted(state.edited_items(), "edited item"), ", ",
                          Counted(state.deleted_users(), "deleted user")));
+  if (state.has_replica()) {
+    const v1::ReplicaState& replica = state.replica();
+    PrintLine("Event log",
+              absl::StrCat(replica.following() ? "following" : "not following", ", at message ",
+                           replica.applied_position(), " of ", replica.last_position()));
+  }
   PrintLine("Disk", absl::StrFormat("%.1f GB free", static_cast<double>(state.free_bytes()) / 1e9));
   PrintLine("Access",
             absl::StrCat(state.has_certificate_expiry_time()

@@ -6,13 +6,13 @@
 #include <limits>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 
 namespace potluck {
 namespace {
 
 // Every method is idempotent, and so safe to repeat.
-constexpr const char* kServiceConfig = R"({
-  "loadBalancingConfig": [{"round_robin": {}}],
+constexpr const char* kRetries = R"(
   "methodConfig": [{
     "name": [{"service": "potluck.v1.Recommender"}, {"service": "potluck.v1.Admin"}],
     "retryPolicy": {
@@ -22,22 +22,32 @@ constexpr const char* kServiceConfig = R"({
       "backoffMultiplier": 2,
       "retryableStatusCodes": ["UNAVAILABLE"]
     }
-  }]
-})";
+  }])";
+
+constexpr const char* kTakingTurns = R"(,
+  "loadBalancingConfig": [{"round_robin": {}}],
+  "healthCheckConfig": {"serviceName": "potluck.balancing"})";
 
 }  // namespace
 
-std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address,
-                                           const ClientOptions& options) {
+std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address, const ClientOptions& options,
+                                           Balancing balancing) {
   constexpr int kUnlimited = std::numeric_limits<int>::max();
   grpc::ChannelArguments arguments;
-  arguments.SetServiceConfigJSON(kServiceConfig);
+  arguments.SetServiceConfigJSON(
+      absl::StrCat("{", kRetries, balancing == Balancing::kTakeTurns ? kTakingTurns : "", "}"));
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, options.retry ? 1 : 0);
   arguments.SetInt(GRPC_ARG_PER_RPC_RETRY_BUFFER_SIZE, kUnlimited);
   arguments.SetMaxReceiveMessageSize(kUnlimited);
   // gRPC's own pauses, from one second to two minutes, would outlast the retries.
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
+  // Its own 30 seconds would miss a replica that has just replaced another.
+  arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 1000);
+  // Gives up on a silent machine in time for a retry. An idle gRPC reads only every five seconds.
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 2000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 6000);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   // A proxy set for downloads should not be sent member ids, and cannot reach our loopback.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   const auto& tls = options.tls;

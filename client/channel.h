@@ -12,9 +12,15 @@
 
 namespace potluck {
 
+// What to do when an address stands for several servers.
+enum class Balancing {
+  kTakeTurns,  // Among those that are ready.
+  kKeepToOne,  // The first that answers, ready or not.
+};
+
 // Has the retries and TLS of `options`.
-std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address,
-                                           const ClientOptions& options);
+std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address, const ClientOptions& options,
+                                           Balancing balancing = Balancing::kTakeTurns);
 
 // Gives one call the timeout and token of `options`.
 void PrepareCall(const ClientOptions& options, grpc::ClientContext& context);

@@ -6,6 +6,7 @@
 #include <grpcpp/impl/rpc_method.h>
 
 #include <map>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "client/channel.h"
@@ -26,11 +27,13 @@ absl::Status ToStatus(const grpc::Status& failure, const std::string& address) {
 
 // What a generated stub holds for each of its methods.
 struct BoundMethod {
-  BoundMethod(const ApiMethod& method, const std::shared_ptr<grpc::Channel>& channel)
-      : reply_type(method.output_type()),
+  BoundMethod(const ApiMethod& method, std::shared_ptr<grpc::Channel> shared)
+      : channel(std::move(shared)),
+        reply_type(method.output_type()),
         path(PathOf(method)),
         rpc(path.c_str(), grpc::internal::RpcMethod::NORMAL_RPC, channel) {}
 
+  std::shared_ptr<grpc::Channel> channel;
   const protobuf::Descriptor* reply_type;
   std::string path;
   grpc::internal::RpcMethod rpc;
@@ -41,14 +44,17 @@ struct BoundMethod {
 struct Client::Connection {
   std::string address;
   ClientOptions options;
-  std::shared_ptr<grpc::Channel> channel = OpenChannel(address, options);
   std::map<const protobuf::Descriptor*, BoundMethod> methods;  // By the request's type.
 };
 
 Client::Client(const std::string& address, const ClientOptions& options)
     : connection_(std::make_shared<Connection>(Connection{address, options})) {
+  const auto any_server = OpenChannel(address, options, Balancing::kTakeTurns);
+  const auto one_server = OpenChannel(address, options, Balancing::kKeepToOne);
   for (const ApiMethod* method : ApiMethods()) {
-    connection_->methods.try_emplace(method->input_type(), *method, connection_->channel);
+    const bool administers = method->service()->name() == "Admin";
+    connection_->methods.try_emplace(method->input_type(), *method,
+                                     administers ? one_server : any_server);
   }
 }
 
@@ -62,7 +68,7 @@ absl::Status Client::Exchange(const protobuf::Message& request, protobuf::Messag
   PrepareCall(connection_->options, context);
   const grpc::Status status =
       grpc::internal::BlockingUnaryCall<protobuf::MessageLite, protobuf::MessageLite>(
-          connection_->channel.get(), method->second.rpc, &context, request, &reply);
+          method->second.channel.get(), method->second.rpc, &context, request, &reply);
   return status.ok() ? absl::OkStatus() : ToStatus(status, connection_->address);
 }
 

@@ -36,8 +36,9 @@ struct ClientOptions {
 // Safe to call from many threads. Copies share their connections.
 class Client {
  public:
-  // `address` is HOST:PORT or any gRPC target. Calls take turns among the servers that it resolves
-  // to. Connects at the first call, and again whenever a connection is lost.
+  // `address` is HOST:PORT or any gRPC target. If it resolves to several replicas, the
+  // Recommender's calls take turns among those that are ready, and the Admin's keep to one.
+  // Connects at the first call, and resolves and connects again whenever a connection ends.
   explicit Client(const std::string& address = kDefaultServerAddress,
                   const ClientOptions& options = {});
 

@@ -39,7 +39,7 @@ target_include_directories(potluck_server PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/ge
 set_source_files_properties(server_status.cc PROPERTIES
   COMPILE_DEFINITIONS POTLUCK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(potluck_server
-  PUBLIC potluck_events prometheus-cpp::core
+  PUBLIC potluck_replication prometheus-cpp::core
   PRIVATE
     gRPC::grpc++_reflection PkgConfig::httplib potluck_engine potluck_tables gRPC::grpc++
     OpenSSL::SSL spdlog::spdlog)

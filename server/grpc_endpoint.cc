@@ -28,12 +28,16 @@ constexpr std::size_t kBufferBytes = std::size_t{1} << 30;
 // Also bounds how long a health watcher or a silent connection can delay the exit.
 constexpr std::chrono::seconds kShutdownGrace(3);
 
+// A client looks for new replicas only when a connection ends.
+constexpr int kConnectionAgeMs = 30'000;
+
 // All threads share one completion queue. There is one more of them than may compute lists, so some
 // thread is always free to take a call in or turn it away.
 class QueueEndpoint final : public GrpcEndpoint {
  public:
-  QueueEndpoint(Address address, Dispatcher& dispatcher)
+  QueueEndpoint(Address address, Dispatcher& dispatcher, bool is_replica)
       : address_(std::move(address)),
+        is_replica_(is_replica),
         dispatcher_(dispatcher),
         credentials_(CredentialsFor(dispatcher.access())) {
     for (const Route& route : dispatcher.routes()) {
@@ -61,6 +65,10 @@ class QueueEndpoint final : public GrpcEndpoint {
     int port = 0;
     builder.AddListeningPort(ToString(address()), credentials_, &port);
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // Or two servers share one port.
+    // Lets clients find out within seconds that a machine has gone.
+    builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 1'000);
+    builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+    if (is_replica_) builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS, kConnectionAgeMs);
     builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
     builder.SetResourceQuota(grpc::ResourceQuota().Resize(kBufferBytes));
     for (auto& [name, service] : services_) builder.RegisterService(&service);
@@ -85,6 +93,8 @@ class QueueEndpoint final : public GrpcEndpoint {
     for (const char* service : {"", "potluck.v1.Recommender"}) {
       server_->GetHealthCheckService()->SetServingStatus(service, ready);
     }
+    // A lone server is better asked, since its refusal says what is wrong.
+    server_->GetHealthCheckService()->SetServingStatus("potluck.balancing", ready || !is_replica_);
   }
 
  private:
@@ -104,6 +114,7 @@ class QueueEndpoint final : public GrpcEndpoint {
   }
 
   Address address_;
+  bool is_replica_;
   Dispatcher& dispatcher_;
   std::shared_ptr<grpc::ServerCredentials> credentials_;
   std::map<std::string, RawService> services_;
@@ -116,8 +127,9 @@ class QueueEndpoint final : public GrpcEndpoint {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<GrpcEndpoint>> GrpcEndpoint::Start(const Address& address,
-                                                                  Dispatcher& dispatcher) {
-  auto endpoint = std::make_unique<QueueEndpoint>(address, dispatcher);
+                                                                  Dispatcher& dispatcher,
+                                                                  bool is_replica) {
+  auto endpoint = std::make_unique<QueueEndpoint>(address, dispatcher, is_replica);
   POTLUCK_RETURN_IF_ERROR(endpoint->Listen());
   return endpoint;
 }

@@ -14,8 +14,10 @@ namespace potluck {
 class GrpcEndpoint {
  public:
   // Health checks and reflection never wait for a worker. `dispatcher` must outlive the endpoint.
+  // A replica's clients are led to spread over the other replicas.
   static absl::StatusOr<std::unique_ptr<GrpcEndpoint>> Start(const Address& address,
-                                                             Dispatcher& dispatcher);
+                                                             Dispatcher& dispatcher,
+                                                             bool is_replica);
   virtual ~GrpcEndpoint() = default;
 
   // With the port that was bound.

@@ -13,6 +13,15 @@ std::vector<prometheus::MetricFamily> LiveMetrics(const LiveStore& live) {
                  overrides->deleted_user_digests_size());
   readings.Gauge("potluck_edited_items", "Items that have been added or edited live.",
                  overrides->item_edits_size());
+  if (const auto replica = live.replica_state()) {
+    readings.Gauge("potluck_event_log_following",
+                   "1 while the replica follows the event log, and so takes writes.",
+                   replica->following());
+    readings.Gauge("potluck_event_log_position", "The last message that it has applied.",
+                   replica->applied_position());
+    readings.Gauge("potluck_event_log_backlog_messages", "Those that it knows it has yet to apply.",
+                   replica->last_position() - replica->applied_position());
+  }
   const absl::StatusOr<EventLog*> log = live.log();
   if (!log.ok()) return readings.Collect();
 

@@ -23,6 +23,7 @@ class LiveCalls {
     v1::RecordEventsResponse reply;
     POTLUCK_ASSIGN_OR_RETURN(Receipt receipt,
                              Apply(ChangeFor(request, CurrentTime(), *reply.mutable_verdicts())));
+    reply.set_log_position(receipt.log_position);
     auto next = receipt.recorded.begin();
     for (v1::Verdict& verdict : *reply.mutable_verdicts()) {
       if (verdict.outcome() == v1::OUTCOME_UNSPECIFIED) verdict = std::move(*next++);
@@ -35,11 +36,12 @@ class LiveCalls {
     POTLUCK_ASSIGN_OR_RETURN(Receipt receipt, Apply(ChangeFor(request)));
     v1::RetractEventsResponse reply;
     *reply.mutable_verdicts() = std::move(receipt.retracted);
+    reply.set_log_position(receipt.log_position);
     return reply;
   }
 
   absl::StatusOr<v1::EditItemsResponse> Answer(const v1::EditItemsRequest& request) const {
-    POTLUCK_RETURN_IF_ERROR(Apply(ChangeFor(request)).status());
+    POTLUCK_ASSIGN_OR_RETURN(const Receipt receipt, Apply(ChangeFor(request)));
     const auto active = active_();
     std::set<std::string> unknown;
     for (const v1::ItemEdit& edit : request.edits()) {
@@ -50,6 +52,7 @@ class LiveCalls {
     }
     v1::EditItemsResponse reply;
     reply.mutable_unknown_item_ids()->Add(unknown.begin(), unknown.end());
+    reply.set_log_position(receipt.log_position);
     return reply;
   }
 
@@ -57,19 +60,18 @@ class LiveCalls {
     POTLUCK_ASSIGN_OR_RETURN(const Receipt receipt, Apply(ChangeFor(request)));
     v1::DeleteUserResponse reply;
     reply.set_erased_events(receipt.erased);
+    reply.set_log_position(receipt.log_position);
     return reply;
   }
 
   absl::StatusOr<v1::GetOverridesResponse> Answer(const v1::GetOverridesRequest& /*none*/) const {
-    POTLUCK_RETURN_IF_ERROR(live_.Refresh());
     v1::GetOverridesResponse reply;
-    *reply.mutable_overrides() = *live_.overrides();
+    POTLUCK_ASSIGN_OR_RETURN(*reply.mutable_overrides(), live_.ExportOverrides());
     return reply;
   }
 
   absl::StatusOr<v1::ExportEventsResponse> Answer(const v1::ExportEventsRequest& request) const {
-    POTLUCK_ASSIGN_OR_RETURN(const EventLog* log, live_.log());
-    return log->Export(request);
+    return live_.ExportEvents(request);
   }
 
   absl::StatusOr<v1::RestoreResponse> Answer(const v1::RestoreRequest& request) const {

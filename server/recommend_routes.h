@@ -7,10 +7,11 @@
 #include "server/metrics.h"
 #include "server/route.h"
 #include "server/served_models.h"
+#include "storage/events/live_store.h"
 
 namespace potluck {
 
 // Both must outlive the routes.
-std::vector<Route> RecommendRoutes(const ServedModels& models, Metrics& metrics);
+std::vector<Route> RecommendRoutes(const ServedModels& models, LiveStore& live, Metrics& metrics);
 
 }  // namespace potluck

@@ -10,6 +10,8 @@
 #include "server/live_routes.h"
 #include "server/recommend_routes.h"
 #include "server/version_routes.h"
+#include "storage/events/local_store.h"
+#include "storage/replication/replica.h"
 
 namespace potluck {
 namespace {
@@ -23,11 +25,9 @@ absl::StatusOr<std::string> RefuseAsReadOnly(std::string_view /*request*/, Deadl
 Pause PurgeDeleted(LiveStore& live) {
   const auto start = std::chrono::steady_clock::now();
   const absl::Status status = live.PurgeDeleted();
-  if (!status.ok() && !absl::IsUnavailable(status)) {
-    spdlog::error("deleted users' events are still on disk: {}", status.ToString());
-  }
-  return std::chrono::seconds(status.ok() ? 1 : 60) +
-         20 * (std::chrono::steady_clock::now() - start);
+  const bool failed = !status.ok() && !absl::IsUnavailable(status);
+  if (failed) spdlog::error("deleted users' events are still on disk: {}", status.ToString());
+  return std::chrono::seconds(failed ? 60 : 1) + 20 * (std::chrono::steady_clock::now() - start);
 }
 
 AttachVersion AttachTo(LiveStore& live, const ServerOptions& options) {
@@ -74,12 +74,15 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
                                ": there is no such store; train into it, or create the folder for "
                                "the server to wait for a first version");
   }
-  POTLUCK_ASSIGN_OR_RETURN(auto live, LiveStore::Open(options.store, options.events));
+  POTLUCK_ASSIGN_OR_RETURN(
+      auto live, options.replica ? Replica::Open(options.store, options.events, *options.replica)
+                                 : LocalStore::Open(options.store, options.events));
   std::unique_ptr<Server> server(new Server(options, std::move(access), std::move(live)));
   Server& self = *server;
-  POTLUCK_ASSIGN_OR_RETURN(self.grpc_, GrpcEndpoint::Start(options.grpc, self.dispatcher_));
-  self.SetReady(false);
-  self.watcher_.Start([&self] { self.SetReady(true); });
+  POTLUCK_ASSIGN_OR_RETURN(self.grpc_,
+                           GrpcEndpoint::Start(options.grpc, self.dispatcher_,
+                                               /*is_replica=*/options.replica.has_value()));
+  self.watcher_.Start([&self](bool ready) { self.SetReady(ready); });
   const HttpPages pages{.metrics = [&self] { return self.Scrape(); },
                         .ready = [&self] { return self.ready_.load(); }};
   POTLUCK_ASSIGN_OR_RETURN(self.http_, HttpEndpoint::Start(options.http, self.dispatcher_, pages));
@@ -90,7 +93,7 @@ std::vector<Route> Server::Routes() {
   std::vector<Route> routes = {RouteFor<v1::GetStatusRequest>(
       Right::kRead, [this](const auto& /*request*/, Deadline /*unused*/) { return Describe(); })};
   for (const std::vector<Route>& part :
-       {RecommendRoutes(models_, metrics_), VersionRoutes(models_, watcher_),
+       {RecommendRoutes(models_, *live_, metrics_), VersionRoutes(models_, watcher_),
         LiveRoutes(*live_, ModelStore(options_.store), [this] { return models_.Active(); })}) {
     routes.insert(routes.end(), part.begin(), part.end());
   }

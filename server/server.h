@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <thread>
 
 #include "absl/status/statusor.h"
@@ -16,6 +17,7 @@
 #include "server/served_models.h"
 #include "server/version_watcher.h"
 #include "storage/events/live_store.h"
+#include "storage/replication/follower.h"
 #include "storage/tables/table_options.h"
 
 namespace potluck {
@@ -23,6 +25,7 @@ namespace potluck {
 struct ServerOptions {
   std::filesystem::path store;
   std::filesystem::path events;  // Empty makes the server read-only.
+  std::optional<ReplicaOptions> replica;
   Address grpc;
   Address http;
   int threads = 1;  // How many lists are computed at once.
@@ -35,8 +38,9 @@ struct ServerOptions {
 class Server {
  public:
   // Answers on both addresses by the time it returns, and is ready unless the store has no version
-  // to serve yet. Fails if the store is no folder, if either address cannot be bound, or as
-  // CheckSafe, Access::Open and LiveStore::Open do.
+  // to serve yet or it is a replica that has to catch up. Fails if the store is no folder, if
+  // either address cannot be bound, or as CheckSafe, Access::Open, LocalStore::Open and
+  // Replica::Open do.
   static absl::StatusOr<std::unique_ptr<Server>> Start(const ServerOptions& options);
   ~Server();
 

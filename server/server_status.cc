@@ -35,6 +35,7 @@ void DescribeLiveData(const LiveStore& live, v1::GetStatusResponse& state) {
   const absl::StatusOr<EventLog*> log = live.log();
   state.set_read_only(!log.ok());
   if (log.ok()) state.set_stored_events((*log)->usage().events);
+  if (const auto replica = live.replica_state()) *state.mutable_replica() = *replica;
   state.set_edited_items(live.overrides()->item_edits_size());
   state.set_deleted_users(live.overrides()->deleted_user_digests_size());
 }
@@ -69,6 +70,9 @@ absl::StatusOr<v1::GetStatusResponse> Server::Describe() const {
   if (!error) state.set_free_bytes(disk.available);
   DescribeVersions(models_, state);
   DescribeLiveData(*live_, state);
+  if (const absl::Status fault = watcher_.live_fault(); !fault.ok()) {
+    state.add_problems(Printable(std::string(fault.message())));
+  }
   DescribeAccess(*access_, state);
   return state;
 }

@@ -16,18 +16,23 @@ constexpr std::chrono::milliseconds kPause(200);
 
 void VersionWatcher::Step() {
   const std::lock_guard lock(mutex_);
-  const absl::Status status = live_.Refresh();
-  if (std::exchange(overrides_status_, status) != status && !status.ok()) {
-    spdlog::error("cannot take up catalogue edits and deletions: {}", status.ToString());
+  if (const absl::Status fault = live_.Refresh(); fault != live_fault()) {
+    live_fault_.Set(std::make_shared<const absl::Status>(fault));
+    if (fault.ok()) {
+      spdlog::info("the live data is current");
+    } else {
+      spdlog::warn("the live data is not current: {}", std::string(fault.message()));
+    }
   }
   models_.Refresh();
-  if (on_ready_ && models_.Active().ok()) std::exchange(on_ready_, nullptr)();
+  const bool ready = models_.Active().ok() && live_.BeginRead(0).ok();
+  if (on_change_ && std::exchange(ready_, ready) != ready) on_change_(ready);
 }
 
-void VersionWatcher::Start(std::function<void()> on_ready) {
+void VersionWatcher::Start(std::function<void(bool)> on_change) {
   {
     const std::lock_guard lock(mutex_);
-    on_ready_ = std::move(on_ready);
+    on_change_ = std::move(on_change);
   }
   Step();
   thread_ = Repeat(kPause, [this] {
@@ -39,7 +44,7 @@ void VersionWatcher::Start(std::function<void()> on_ready) {
 void VersionWatcher::Stop() {
   thread_ = {};
   const std::lock_guard lock(mutex_);
-  on_ready_ = nullptr;
+  on_change_ = nullptr;
 }
 
 }  // namespace potluck

@@ -1,3 +1,4 @@
 add_subdirectory(tables)
 add_subdirectory(models)
 add_subdirectory(events)
+add_subdirectory(replication)

@@ -9,6 +9,7 @@ add_library(potluck_events
   live_members.cc
   live_store.cc
   live_version.cc
+  local_store.cc
   overrides.cc
   sealed_records.cc
   training_events.cc)

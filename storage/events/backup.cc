@@ -19,24 +19,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kFirstLine = "Potluck backup, format 1\n";
 
-using PartConsumer = std::function<absl::Status(const v1::RestoreRequest&)>;
-
-absl::Status ForEachPart(const fs::path& file, const PartConsumer& consume) {
-  std::ifstream stream(file, std::ios::binary);
-  if (!stream) return absl::ErrnoToStatus(errno, "cannot read " + file.string());
-  std::string first_line(kFirstLine.size(), '\0');
-  stream.read(first_line.data(), std::ssize(first_line));
-  if (first_line != kFirstLine) {
-    return absl::InvalidArgumentError(file.string() + " is not a backup that this release reads");
-  }
-  for (v1::RestoreRequest part; !part.has_overrides();) {
-    if (!ReadSealed(stream, part)) {
-      return absl::DataLossError(file.string() + " is damaged or cut short");
-    }
-    POTLUCK_RETURN_IF_ERROR(consume(part));
-  }
-  return absl::OkStatus();
-}
+using PartConsumer = BackupReader::PartConsumer;
 
 // In parts that a server admits.
 absl::Status ConsumeOverrides(const v1::Overrides& overrides, const PartConsumer& consume) {
@@ -98,17 +81,34 @@ absl::Status BackupWriter::Write(const std::string& bytes) {
   return absl::ErrnoToStatus(errno, "cannot write " + file_.string());
 }
 
-absl::Status ReadBackup(const fs::path& file, const PartConsumer& consume) {
-  // The first pass verifies the file, and finds the deletions that its events must obey.
-  v1::Overrides saved;
-  POTLUCK_RETURN_IF_ERROR(ForEachPart(file, [&](const v1::RestoreRequest& part) {
-    saved = part.overrides();
-    return absl::OkStatus();
-  }));
-  POTLUCK_RETURN_IF_ERROR(ConsumeOverrides(saved, consume));
-  return ForEachPart(file, [&](const v1::RestoreRequest& part) {
-    return part.has_overrides() ? absl::OkStatus() : consume(part);
-  });
+absl::StatusOr<BackupReader> BackupReader::Open(const fs::path& file) {
+  BackupReader reader(file);
+  if (!reader.stream_) return absl::ErrnoToStatus(errno, "cannot read " + file.string());
+  std::string first_line(kFirstLine.size(), '\0');
+  reader.stream_.read(first_line.data(), std::ssize(first_line));
+  if (first_line != kFirstLine) {
+    return absl::InvalidArgumentError(file.string() + " is not a backup that this release reads");
+  }
+  POTLUCK_RETURN_IF_ERROR(
+      reader.ForEachPage([](const auto& /*page*/) { return absl::OkStatus(); }));
+  return reader;
+}
+
+absl::Status BackupReader::ForEachRequest(const PartConsumer& consume) {
+  POTLUCK_RETURN_IF_ERROR(ConsumeOverrides(overrides_, consume));
+  return ForEachPage(consume);
+}
+
+absl::Status BackupReader::ForEachPage(const PartConsumer& consume) {
+  stream_.seekg(std::ssize(kFirstLine));
+  for (v1::RestoreRequest part; ReadSealed(stream_, part);) {
+    if (part.has_overrides()) {
+      overrides_ = std::move(*part.mutable_overrides());
+      return absl::OkStatus();
+    }
+    POTLUCK_RETURN_IF_ERROR(consume(part));
+  }
+  return absl::DataLossError(file_.string() + " is damaged or cut short");
 }
 
 }  // namespace potluck

@@ -33,9 +33,29 @@ class BackupWriter {
   std::ofstream stream_;
 };
 
-// Calls `consume` with the requests that restore a backup, overrides first, until it fails. A
-// damaged file is DATA_LOSS, before any call.
-absl::Status ReadBackup(const std::filesystem::path& file,
-                        const std::function<absl::Status(const v1::RestoreRequest&)>& consume);
+// Keeps the file open, so another may take its name meanwhile.
+class BackupReader {
+ public:
+  // Verifies the whole file. A damaged one is DATA_LOSS.
+  static absl::StatusOr<BackupReader> Open(const std::filesystem::path& file);
+
+  // In a replica's backup, their `as_of` is the position of the whole.
+  const v1::Overrides& overrides() const { return overrides_; }
+
+  // Calls `consume` with the requests that restore the backup, overrides first, until it fails.
+  using PartConsumer = std::function<absl::Status(const v1::RestoreRequest&)>;
+  absl::Status ForEachRequest(const PartConsumer& consume);
+
+  // The same, for the events alone.
+  absl::Status ForEachPage(const PartConsumer& consume);
+
+ private:
+  explicit BackupReader(const std::filesystem::path& file)
+      : file_(file), stream_(file, std::ios::binary) {}
+
+  std::filesystem::path file_;
+  std::ifstream stream_;
+  v1::Overrides overrides_;
+};
 
 }  // namespace potluck

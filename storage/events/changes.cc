@@ -84,6 +84,14 @@ void CopyNormalised(const v1::Event& event, v1::Event& copy) {
   if (event.has_time()) copy.mutable_time()->set_seconds(event.time().seconds());
 }
 
+void AddRestored(const google::protobuf::RepeatedPtrField<v1::LiveEvent>& events,
+                 store::Change& change) {
+  for (const v1::LiveEvent& saved : events) {
+    CopyNormalised(saved.event(), *change.add_recorded_events());
+    if (saved.retracted()) change.add_retracted_event_ids(saved.event().event_id());
+  }
+}
+
 absl::Status AddEdits(const google::protobuf::RepeatedPtrField<v1::ItemEdit>& edits,
                       store::Change& change) {
   POTLUCK_RETURN_IF_ERROR(CheckSize("edits", edits.size(), kMaxChangeParts));
@@ -157,9 +165,14 @@ absl::StatusOr<store::Change> ChangeFor(const v1::RestoreRequest& request, Time 
   POTLUCK_RETURN_IF_ERROR(AddEdits(request.overrides().item_edits(), change));
   for (const v1::LiveEvent& saved : request.events()) {
     POTLUCK_RETURN_IF_ERROR(CheckEvent(saved.event(), now));
-    CopyNormalised(saved.event(), *change.add_recorded_events());
-    if (saved.retracted()) change.add_retracted_event_ids(saved.event().event_id());
   }
+  AddRestored(request.events(), change);
+  return change;
+}
+
+store::Change ChangeRestoring(const google::protobuf::RepeatedPtrField<v1::LiveEvent>& events) {
+  store::Change change;
+  AddRestored(events, change);
   return change;
 }
 

@@ -36,4 +36,7 @@ absl::StatusOr<store::Change> ChangeFor(const v1::DeleteUserRequest& request);
 // Refuses the whole request for one malformed event.
 absl::StatusOr<store::Change> ChangeFor(const v1::RestoreRequest& request, Time now);
 
+// For events that a log has held, and that need no checking.
+store::Change ChangeRestoring(const google::protobuf::RepeatedPtrField<v1::LiveEvent>& events);
+
 }  // namespace potluck

@@ -63,24 +63,29 @@ absl::StatusOr<Receipt> EventBatch::Add(const store::Change& change) {
   return receipt;
 }
 
-absl::StatusOr<std::size_t> EventBatch::Erase(std::string_view digest) {
-  POTLUCK_ASSIGN_OR_RETURN(const std::vector<StoredVisit> visits, log_.VisitsOf(digest));
+absl::StatusOr<std::size_t> EventBatch::Erase(std::span<const std::string_view> digests) {
+  if (digests.empty()) return 0;
+  for (const std::string_view digest : digests) {
+    POTLUCK_ASSIGN_OR_RETURN(const std::vector<StoredVisit> visits, log_.VisitsOf(digest));
+    for (const StoredVisit& visit : visits) {
+      POTLUCK_RETURN_IF_ERROR(Staged(visit.event_id).status());
+    }
+  }
   std::size_t erased = 0;
-  for (const StoredVisit& visit : visits) {
-    POTLUCK_ASSIGN_OR_RETURN(Slot* const slot, Staged(visit.event_id));
-    if (!*slot) continue;
-    v1::Event& event = *(*slot)->mutable_event();
+  for (EventUpdate& update : updates_) {
+    if (!update.after) continue;
+    v1::Event& event = *update.after->mutable_event();
     const int users = event.user_ids_size();
     RemoveDeletedUsers(event);
     if (event.user_ids_size() < users) ++erased;
-    if (event.user_ids().empty()) slot->reset();
+    if (event.user_ids().empty()) update.after.reset();
   }
   return erased;
 }
 
-absl::Status EventBatch::Commit() && {
+absl::Status EventBatch::Commit(const ReplicaUpdate& replica) && {
   std::erase_if(updates_, ChangesNothing);
-  return log_.Write(updates_);
+  return log_.Write(updates_, replica);
 }
 
 absl::StatusOr<Slot*> EventBatch::Staged(const std::string& event_id) {

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,23 +20,24 @@ namespace potluck {
 struct Receipt {
   Verdicts recorded;
   Verdicts retracted;
-  std::size_t erased = 0;  // Events that were dropped, or lost a deleted user.
+  std::size_t erased = 0;          // Events that were dropped, or lost a deleted user.
+  std::uint64_t log_position = 0;  // In the replicas' event log, if there is one.
 };
 
 // Gathers the effects of changes, each of which sees those before it, for one synced write.
 // Nothing else may write to the log meanwhile. After a failure, the batch must be thrown away.
 class EventBatch {
  public:
-  // Both must outlive this.
+  // Both must outlive this. `overrides` may gain deletions between calls.
   EventBatch(EventLog& log, const v1::Overrides& overrides) : log_(log), overrides_(overrides) {}
 
   // Takes the events' part of `change`.
   absl::StatusOr<Receipt> Add(const store::Change& change);
 
-  // Takes a deleted user out of the events that the log has, and returns how many those are.
-  absl::StatusOr<std::size_t> Erase(std::string_view digest);
+  // Takes newly deleted users out of their events, and returns how many events those are.
+  absl::StatusOr<std::size_t> Erase(std::span<const std::string_view> digests);
 
-  absl::Status Commit() &&;
+  absl::Status Commit(const ReplicaUpdate& replica = {}) &&;
 
  private:
   // The event with that id as the batch has left it, to read or change until the next call.

@@ -24,6 +24,8 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kRevisionSlots = 1 << 20;
 constexpr std::size_t kPageBytes = 1 << 20;
+constexpr const char* kPositionKey = "position";
+constexpr const char* kOverridesKey = "overrides";
 
 absl::Status ToStatus(const rocksdb::Status& status) {
   if (status.ok()) return absl::OkStatus();
@@ -36,6 +38,21 @@ absl::Status ToStatus(const rocksdb::Status& status) {
 absl::Status Parse(const rocksdb::Slice& value, google::protobuf::MessageLite& record) {
   if (record.ParseFromArray(value.data(), static_cast<int>(value.size()))) return absl::OkStatus();
   return absl::DataLossError("the live events: a record cannot be parsed");
+}
+
+template <typename Record>
+absl::StatusOr<std::optional<Record>> Get(rocksdb::DB& database,
+                                          rocksdb::ColumnFamilyHandle& family, std::string_view key,
+                                          const Snapshot& snapshot) {
+  rocksdb::ReadOptions options;
+  options.snapshot = snapshot.get();
+  rocksdb::PinnableSlice value;
+  const rocksdb::Status status = database.Get(options, &family, key, &value);
+  if (status.IsNotFound()) return std::nullopt;
+  POTLUCK_RETURN_IF_ERROR(ToStatus(status));
+  Record record;
+  POTLUCK_RETURN_IF_ERROR(Parse(value, record));
+  return record;
 }
 
 // On a full disk RocksDB's own log file fails an assertion, which in Debian's build ends the
@@ -148,22 +165,19 @@ absl::StatusOr<std::unique_ptr<EventLog>> EventLog::Open(const fs::path& folder)
   POTLUCK_RETURN_IF_ERROR(ToStatus(
       rocksdb::DB::Open(DatabaseOptions(), folder,
                         {{rocksdb::kDefaultColumnFamilyName, FamilyOptions(/*by_user=*/false)},
-                         {"visits", FamilyOptions(/*by_user=*/true)}},
+                         {"visits", FamilyOptions(/*by_user=*/true)},
+                         {"replica", FamilyOptions(/*by_user=*/false)}},
                         &families, &database)));
   log->database_.reset(database);
   log->events_.reset(families[0]);
   log->visits_.reset(families[1]);
+  log->replica_.reset(families[2]);
   return log;
 }
 
-absl::StatusOr<std::optional<v1::LiveEvent>> EventLog::Find(std::string_view event_id) const {
-  rocksdb::PinnableSlice value;
-  const rocksdb::Status status = database_->Get({}, events_.get(), event_id, &value);
-  if (status.IsNotFound()) return std::nullopt;
-  POTLUCK_RETURN_IF_ERROR(ToStatus(status));
-  v1::LiveEvent event;
-  POTLUCK_RETURN_IF_ERROR(Parse(value, event));
-  return event;
+absl::StatusOr<std::optional<v1::LiveEvent>> EventLog::Find(std::string_view event_id,
+                                                            const Snapshot& snapshot) const {
+  return Get<v1::LiveEvent>(*database_, *events_, event_id, snapshot);
 }
 
 absl::StatusOr<std::vector<StoredVisit>> EventLog::VisitsOf(std::string_view digest) const {
@@ -174,12 +188,13 @@ absl::StatusOr<std::vector<StoredVisit>> EventLog::VisitsOf(std::string_view dig
   return ReadVisits(digest, *entry);
 }
 
-absl::StatusOr<v1::ExportEventsResponse> EventLog::Export(
-    const v1::ExportEventsRequest& request) const {
+absl::StatusOr<v1::ExportEventsResponse> EventLog::Export(const v1::ExportEventsRequest& request,
+                                                          const Snapshot& snapshot) const {
   const bool everyone = request.user_id().empty();
   const std::string prefix = everyone ? "" : DigestOf(request.user_id());
   rocksdb::ReadOptions options;
   options.fill_cache = false;
+  options.snapshot = snapshot.get();
   const std::unique_ptr<rocksdb::Iterator> entry(
       database_->NewIterator(options, (everyone ? events_ : visits_).get()));
   v1::ExportEventsResponse page;
@@ -194,7 +209,7 @@ absl::StatusOr<v1::ExportEventsResponse> EventLog::Export(
     if (everyone) {
       POTLUCK_RETURN_IF_ERROR(Parse(entry->value(), *page.add_events()));
     } else {
-      POTLUCK_ASSIGN_OR_RETURN(std::optional<v1::LiveEvent> event, Find(id));
+      POTLUCK_ASSIGN_OR_RETURN(std::optional<v1::LiveEvent> event, Find(id, snapshot));
       if (!event) continue;  // It was erased a moment ago.
       *page.add_events() = *std::move(event);
     }
@@ -202,6 +217,26 @@ absl::StatusOr<v1::ExportEventsResponse> EventLog::Export(
   }
   POTLUCK_RETURN_IF_ERROR(ToStatus(entry->status()));
   return page;
+}
+
+absl::StatusOr<std::optional<ReplicaRecord>> EventLog::ReadReplicaRecord(
+    const Snapshot& snapshot) const {
+  POTLUCK_ASSIGN_OR_RETURN(auto position,
+                           Get<v1::LogPosition>(*database_, *replica_, kPositionKey, snapshot));
+  if (!position) return std::nullopt;
+  POTLUCK_ASSIGN_OR_RETURN(auto overrides,
+                           Get<v1::Overrides>(*database_, *replica_, kOverridesKey, snapshot));
+  return ReplicaRecord{*std::move(position), std::move(overrides).value_or(v1::Overrides())};
+}
+
+Snapshot EventLog::TakeSnapshot() const {
+  return {database_->GetSnapshot(),
+          std::bind_front(&rocksdb::DB::ReleaseSnapshot, database_.get())};
+}
+
+bool EventLog::HasSnapshots() const {
+  std::uint64_t count = 0;
+  return database_->GetIntProperty(rocksdb::DB::Properties::kNumSnapshots, &count) && count > 0;
 }
 
 absl::Status EventLog::ForEachUser(const UserConsumer& consume) const {
@@ -218,8 +253,8 @@ absl::Status EventLog::ForEachUser(const UserConsumer& consume) const {
   return ToStatus(entry->status());
 }
 
-absl::Status EventLog::Write(std::span<const EventUpdate> updates) {
-  if (updates.empty()) return absl::OkStatus();
+absl::Status EventLog::Write(std::span<const EventUpdate> updates, const ReplicaUpdate& replica) {
+  if (updates.empty() && replica.position == nullptr) return absl::OkStatus();
   rocksdb::WriteBatch batch;  // Adding to it fails only past a size limit, and it has none.
   std::vector<std::atomic<std::uint32_t>*> revisions;
   const auto for_each_visit_key = [&](const v1::Event& event, const auto& consume) {
@@ -242,7 +277,29 @@ absl::Status EventLog::Write(std::span<const EventUpdate> updates) {
                          [&](const std::string& key) { batch.Put(visits_.get(), key, visit); });
     }
   }
+  absl::Status status = Commit(batch, replica);
+  for (std::atomic<std::uint32_t>* revision : revisions) ++*revision;
+  return status;
+}
 
+absl::Status EventLog::Reset() {
+  const std::string past_every_key(kDigestBytes + 1, '\xff');  // No UTF-8 text has this byte.
+  rocksdb::WriteBatch batch;
+  batch.DeleteRange(events_.get(), "", past_every_key);
+  batch.DeleteRange(visits_.get(), "", past_every_key);
+  const ReplicaRecord start;
+  const absl::Status status = Commit(batch, {&start.position, &start.overrides});
+  for (std::atomic<std::uint32_t>& revision : revisions_) ++revision;
+  return status.ok() ? Purge() : status;
+}
+
+absl::Status EventLog::Commit(rocksdb::WriteBatch& batch, const ReplicaUpdate& replica) {
+  if (replica.position != nullptr) {
+    batch.Put(replica_.get(), kPositionKey, replica.position->SerializeAsString());
+  }
+  if (replica.overrides != nullptr) {
+    batch.Put(replica_.get(), kOverridesKey, replica.overrides->SerializeAsString());
+  }
   if (last_write_failed_) database_->Resume().PermitUncheckedError();  // The write will tell.
   rocksdb::WriteOptions options;
   options.sync = true;
@@ -251,7 +308,6 @@ absl::Status EventLog::Write(std::span<const EventUpdate> updates) {
   sync_seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   ++syncs_;
   last_write_failed_ = !status.ok();
-  for (std::atomic<std::uint32_t>* revision : revisions) ++*revision;
   return ToStatus(status);
 }
 
@@ -259,7 +315,9 @@ absl::Status EventLog::Purge() {
   rocksdb::CompactRangeOptions options;
   options.exclusive_manual_compaction = false;
   options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForce;
-  POTLUCK_RETURN_IF_ERROR(ToStatus(database_->Flush({}, {events_.get(), visits_.get()})));
+  // The write-ahead log stays until every family is flushed.
+  POTLUCK_RETURN_IF_ERROR(
+      ToStatus(database_->Flush({}, {events_.get(), visits_.get(), replica_.get()})));
   for (rocksdb::ColumnFamilyHandle* family : {events_.get(), visits_.get()}) {
     POTLUCK_RETURN_IF_ERROR(ToStatus(database_->CompactRange(options, family, nullptr, nullptr)));
   }

@@ -4,14 +4,12 @@
 
 #include <array>
 #include <atomic>
-#include <condition_variable>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <span>
-#include <string>
+#include <shared_mutex>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -37,20 +35,32 @@ class OutcomeTally {
   std::array<std::atomic<std::uint64_t>, v1::Outcome_ARRAYSIZE> counts_{};
 };
 
-// Safe to call from many threads.
+// For as long as this is held, the live data stays whole.
+using ReadPass = std::shared_lock<std::shared_mutex>;
+
+// A LocalStore on one machine, or a Replica on each of several. Safe to call from many threads.
 class LiveStore {
  public:
-  // With an empty `events` there are overrides only. Fails as EventLog::Open does.
-  static absl::StatusOr<std::unique_ptr<LiveStore>> Open(const std::filesystem::path& store,
-                                                         const std::filesystem::path& events);
+  virtual ~LiveStore() = default;
 
   // By the time it returns, the change is on disk and every attached version reflects it. Changes
   // that wait together share one sync. Reads no clock, and applying a change again does no more,
   // so one that failed can be repeated.
-  absl::StatusOr<Receipt> Apply(const store::Change& change);
+  virtual absl::StatusOr<Receipt> Apply(const store::Change& change) = 0;
 
-  // Takes up the overrides that other processes have written to the store.
-  absl::Status Refresh();
+  // Regular upkeep, by one thread at a time. Fails with whatever keeps the data from being current.
+  virtual absl::Status Refresh() = 0;
+
+  // Fails unless the data is whole, and reflects the event log up to `min_log_position`.
+  virtual absl::StatusOr<ReadPass> BeginRead(std::uint64_t min_log_position) = 0;
+
+  // These first take up what other processes have written.
+  virtual absl::StatusOr<v1::Overrides> ExportOverrides() = 0;
+  virtual absl::StatusOr<v1::ExportEventsResponse> ExportEvents(
+      const v1::ExportEventsRequest& request) = 0;
+
+  // Empty unless this is a replica.
+  virtual std::optional<v1::ReplicaState> replica_state() const = 0;
 
   // Purges the log, unless that has been done since the last deletion. One thread at a time.
   absl::Status PurgeDeleted();
@@ -66,34 +76,24 @@ class LiveStore {
   OutcomeTally& tally() { return tally_; }
   const OutcomeTally& tally() const { return tally_; }
 
+ protected:
+  // `log` may be null; `events` is its folder.
+  LiveStore(std::shared_ptr<EventLog> log, const std::filesystem::path& events)
+      : log_(std::move(log)), purged_file_(events / "PURGED") {}
+
+  // Brings every attached version in line. Calls must take turns.
+  void SetOverrides(std::shared_ptr<const v1::Overrides> overrides);
+
+  // Says that the log has no event of anyone whom `overrides` deletes.
+  void NoteErased(const v1::Overrides& overrides) {
+    erased_users_ = overrides.deleted_user_digests_size();
+  }
+
  private:
-  struct Waiter {
-    const store::Change* change = nullptr;
-    absl::StatusOr<Receipt> result = Receipt();
-    bool done = false;
-  };
-
-  explicit LiveStore(const std::filesystem::path& store) : file_(store) {}
-
-  // Only the thread that is `writing_` calls these.
-  void ApplyInOrder(std::span<Waiter* const> waiters);
-  absl::Status ApplyTogether(std::span<Waiter* const> waiters);
-  absl::StatusOr<std::size_t> ApplyOverrides(const store::Change& change);
-  absl::Status ReloadOverrides();
-  absl::StatusOr<std::size_t> EraseDeletedUsers();
-
   OutcomeTally tally_;
-  OverridesFile file_;
   std::shared_ptr<EventLog> log_;
-  std::filesystem::path purged_file_;       // Says how many deletions the last purge covered.
-  std::optional<std::string> fingerprint_;  // Of `overrides_`.
-  // The deletions that the log is known to reflect.
-  Latest<v1::Overrides> erased_{std::make_shared<const v1::Overrides>()};
-
-  std::mutex queue_mutex_;
-  std::condition_variable turn_;
-  std::vector<Waiter*> queue_;
-  bool writing_ = false;
+  std::filesystem::path purged_file_;  // Says how many deletions the last purge covered.
+  std::atomic<int> erased_users_ = 0;
 
   mutable std::mutex versions_mutex_;
   std::shared_ptr<const v1::Overrides> overrides_;

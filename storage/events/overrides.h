@@ -4,6 +4,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -19,12 +20,12 @@ std::string DigestOf(std::string_view user_id);
 
 bool IsDeleted(const v1::Overrides& overrides, std::string_view user_id);
 
-// The deletions of both, and the edits of `later` applied in order. With `keep_earlier`, those
-// apply only to items that have never been edited.
-v1::Overrides Merged(const v1::Overrides& earlier, const v1::Overrides& later,
-                     bool keep_earlier = false);
+// Adds the deletions of `later`, and applies its edits in order. With `keep_earlier`, those apply
+// only to items that have never been edited.
+void MergeInto(v1::Overrides& overrides, const v1::Overrides& later, bool keep_earlier = false);
 
-// Holds only a path. Any number of threads and processes may use one file at once.
+// Holds only a path. Any number of threads and processes may use one file at once. In a store of
+// replicas the file is a mirror of what their event log says, and its contents have an `as_of`.
 class OverridesFile {
  public:
   explicit OverridesFile(std::filesystem::path store) : store_(std::move(store)) {}
@@ -35,12 +36,15 @@ class OverridesFile {
   // Cheap to read, and different whenever the contents are.
   absl::StatusOr<std::string> Fingerprint() const;
 
-  // Durably replaces the contents with their merger with `change`.
-  absl::Status Merge(const v1::Overrides& change, bool keep_earlier) const;
+  // Durably replaces the contents with what `edit` makes of them, unless it fails.
+  absl::Status Update(const std::function<absl::Status(v1::Overrides&)>& edit) const;
+
+  // Takes no lock, since the writers of a mirror are on different machines.
+  absl::Status Replace(const v1::Overrides& overrides) const;
+
+  std::filesystem::path path() const { return store_ / "overrides"; }
 
  private:
-  std::filesystem::path file() const { return store_ / "overrides"; }
-
   std::filesystem::path store_;
 };
 

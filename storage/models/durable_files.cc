@@ -74,13 +74,15 @@ absl::Status Rename(const fs::path& from, const fs::path& to) {
   return error ? Cannot("create", to, error.value()) : Sync(ParentOf(to));
 }
 
-absl::Status ReplaceFile(const fs::path& file, const std::string& contents) {
-  const fs::path replacement = fs::path(file).concat(".new");
-  std::ofstream stream(replacement);
+absl::Status ReplaceFile(const fs::path& file, const std::string& contents,
+                         const std::string& draft_suffix) {
+  const fs::path draft = fs::path(file).concat(draft_suffix);
+  const absl::Cleanup remover = [&draft] { unlink(draft.c_str()); };
+  std::ofstream stream(draft);
   stream << contents << std::flush;
-  if (!stream) return Cannot("write", replacement);
-  POTLUCK_RETURN_IF_ERROR(Sync(replacement));
-  return Rename(replacement, file);
+  if (!stream) return Cannot("write", draft);
+  POTLUCK_RETURN_IF_ERROR(Sync(draft));
+  return Rename(draft, file);
 }
 
 absl::StatusOr<std::optional<std::string>> ReadSmallFile(const fs::path& file) {

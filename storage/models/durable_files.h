@@ -40,8 +40,10 @@ absl::Status SyncFolderAndFiles(const std::filesystem::path& folder);
 // Requires both names to be in one folder.
 absl::Status Rename(const std::filesystem::path& from, const std::filesystem::path& to);
 
-// Readers see the old contents or the new. Writers of one file must take turns.
-absl::Status ReplaceFile(const std::filesystem::path& file, const std::string& contents);
+// Readers see the old contents or the new. Writers of one file must take turns, or each have a
+// `draft_suffix` of their own.
+absl::Status ReplaceFile(const std::filesystem::path& file, const std::string& contents,
+                         const std::string& draft_suffix = ".new");
 
 // Up to 64 KiB of a file; empty if there is no such file.
 absl::StatusOr<std::optional<std::string>> ReadSmallFile(const std::filesystem::path& file);

@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/model/fold_in.h"
 #include "core/model/fold_in_history.h"
-#include "storage/events/live_store.h"
+#include "storage/events/local_store.h"
 #include "storage/events/sealed_records.h"
 #include "tests/storage/models/store_fixture.h"
 
@@ -32,7 +32,7 @@ using LiveStoreTest = StoreFixture;
 
 TEST_F(LiveStoreTest, WritersWhoWaitTogetherShareOneSyncAndSeeEachOther) {
   constexpr int kWriters = 8;
-  const auto live = LiveStore::Open(folder, folder / "events").value();
+  const auto live = LocalStore::Open(folder, folder / "events").value();
   std::atomic<int> applied = 0;
   int calls = 0;
   // Threads may happen to run one after another, but not for ever.
@@ -54,11 +54,11 @@ TEST_F(LiveStoreTest, WritersWhoWaitTogetherShareOneSyncAndSeeEachOther) {
 }
 
 TEST_F(LiveStoreTest, OpeningFinishesADeletionThatACrashCutShort) {
-  ASSERT_TRUE(LiveStore::Open(folder, folder / "events").value()->Apply(Recording("a")).ok());
+  ASSERT_TRUE(LocalStore::Open(folder, folder / "events").value()->Apply(Recording("a")).ok());
   v1::Overrides deletion;
   deletion.add_deleted_user_digests(DigestOf("user-1"));
   ASSERT_TRUE(ReplaceFile(folder / "overrides", Sealed(deletion)).ok());
-  const auto live = LiveStore::Open(folder, folder / "events").value();
+  const auto live = LocalStore::Open(folder, folder / "events").value();
   EXPECT_FALSE(live->log().value()->Find("a").value().has_value());
 }
 
