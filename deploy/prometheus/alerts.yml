@@ -1,4 +1,4 @@
-# docs/operations.md says what to do about each.
+# docs/alerts.md says what to do about each.
 groups:
   - name: potluck
     rules:
@@ -42,6 +42,16 @@ groups:
         for: 10m
         labels: { severity: warning }
         annotations: { summary: "The active version is over three days old." }
+      - alert: PotluckEventLogLost
+        expr: potluck_event_log_following == 0
+        for: 2m
+        labels: { severity: critical }
+        annotations: { summary: "The replica does not follow the event log, and takes no writes." }
+      - alert: PotluckReplicaBehind
+        expr: min_over_time(potluck_event_log_backlog_messages[5m]) > 1000
+        for: 5m
+        labels: { severity: warning }
+        annotations: { summary: "The replica applies the event log more slowly than it grows." }
       - alert: PotluckTrainingFailed
         expr: potluck_training_success == 0
         for: 1m

@@ -127,3 +127,23 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning }
             exp_annotations: { summary: "The certificate expires within two weeks." }
+  - interval: 1m
+    input_series:
+      - { series: 'potluck_event_log_following', values: 1 0 1 0x70 }
+    alert_rule_test:
+      - { alertname: PotluckEventLogLost, eval_time: 4m }
+      - alertname: PotluckEventLogLost
+        eval_time: 60m
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations: { summary: "The replica does not follow the event log, and takes no writes." }
+  - interval: 1m
+    input_series:
+      - { series: 'potluck_event_log_backlog_messages', values: 0 9000x3 0 2000x70 }
+    alert_rule_test:
+      - { alertname: PotluckReplicaBehind, eval_time: 10m }
+      - alertname: PotluckReplicaBehind
+        eval_time: 60m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations: { summary: "The replica applies the event log more slowly than it grows." }

@@ -1,6 +1,7 @@
 # Debian's gRPC module belongs to Debian's Python, which need not be the first on the PATH.
 find_program(POTLUCK_PYTHON python3 HINTS /usr/bin REQUIRED)
 find_program(POTLUCK_PROMTOOL promtool HINTS ${PROJECT_BINARY_DIR}/tools)
+find_program(POTLUCK_NATS_SERVER nats-server HINTS ${PROJECT_BINARY_DIR}/tools)
 
 # Generated as docs/client.md tells users to.
 set(api
@@ -17,11 +18,16 @@ add_library(faulty_disk MODULE faulty_disk.cc)
 # Its code is position-independent, which the shared precompiled header is not.
 target_precompile_headers(faulty_disk PRIVATE <string>)
 
+add_executable(steady_reader steady_reader.cc)
+target_link_libraries(steady_reader PRIVATE potluck_client)
+
 set(environment
   FAULTY_DISK=$<TARGET_FILE:faulty_disk>
+  NATS_SERVER=${POTLUCK_NATS_SERVER}
   POTLUCK=$<TARGET_FILE:potluck>
   PROMTOOL=${POTLUCK_PROMTOOL}
-  PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR})
+  PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR}
+  STEADY_READER=$<TARGET_FILE:steady_reader>)
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.py)
 list(TRANSFORM scripts REPLACE "_test.py$" "")
 foreach(name IN LISTS scripts)

@@ -23,10 +23,11 @@ def event(event_id, users, item, seconds=None, **fields):
 
 def wait_until(condition, seconds=60):
     deadline = time.monotonic() + seconds
-    while not condition():
+    while not (result := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"waited {seconds} seconds in vain")
         time.sleep(0.02)
+    return result
 
 
 class Api:

@@ -6,15 +6,15 @@ import http.server
 import json
 import os
 import re
-import socket
 import subprocess
 import threading
 import unittest
 import urllib.parse
 from pathlib import Path
 
-from api import LiveCase, wait_until
-from program import certify, potluck
+from api import wait_until
+from cluster import ReplicaCase
+from program import certify, free_port, potluck
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 PROMTOOL = Path(os.environ["PROMTOOL"])
@@ -30,11 +30,6 @@ class Textfiles(http.server.SimpleHTTPRequestHandler):
         pass
 
 
-def free_address():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return f"127.0.0.1:{listener.getsockname()[1]}"
-
-
 def queries():
     """Those of the dashboard, and the left side of each alert's comparison."""
     for panel in json.loads((DEPLOY / "grafana" / "dashboard.json").read_text())["panels"]:
@@ -43,7 +38,7 @@ def queries():
     yield from re.findall(r"expr: (.*) (?:==|<|>) \S+$", rules, re.MULTILINE)
 
 
-class MonitoringTest(LiveCase):
+class MonitoringTest(ReplicaCase):
     def test_the_configuration_and_the_rules_pass_promtool(self):
         for command in ("check config prometheus.yml", "test rules alerts_test.yml"):
             subprocess.run([PROMTOOL, *command.split()], cwd=DEPLOY / "prometheus", check=True)
@@ -76,7 +71,7 @@ class MonitoringTest(LiveCase):
         config += "  - job_name: node\n    metrics_path: /training.prom\n"
         config += f"    static_configs: [targets: ['127.0.0.1:{files.server_port}']]\n"
         (self.own / "prometheus.yml").write_text(config)
-        address = free_address()
+        address = f"127.0.0.1:{free_port()}"
         command = [PROMTOOL.with_name("prometheus"), "--config.file=prometheus.yml"]
         command += [f"--web.listen-address={address}", "--storage.tsdb.path=series"]
         process = subprocess.Popen([*command, "--log.level=error"], cwd=self.own)
@@ -91,7 +86,8 @@ class MonitoringTest(LiveCase):
         token = "0123456789abcdef"
         (self.own / "potluck.token").write_text(token)
         (self.own / "tokens").write_text(f"prometheus read {token}")
-        self.start("--tls-cert", certificate, "--tls-key", key, "--tokens", self.own / "tokens")
+        access = ("--tls-cert", certificate, "--tls-key", key, "--tokens", self.own / "tokens")
+        self.start(*access, "--event-log", self.start_nats().url)
         address = self.start_prometheus(certificate)
 
         def finds_series(query):

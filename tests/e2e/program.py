@@ -5,12 +5,14 @@ import json
 import os
 import random
 import re
+import socket
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
 POTLUCK = os.environ["POTLUCK"]
+ANY_PORT = "127.0.0.1:0"
 DAY = 86_400
 START = 1_700_006_400  # 2023-11-15T00:00:00Z
 
@@ -63,6 +65,11 @@ def potluck(*arguments, **options):
     )
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
 def certify(folder, name):
     """Makes a self-signed certificate, which is its own authority, and its key."""
     certificate, key = folder / f"{name}.pem", folder / f"{name}.key"
@@ -76,17 +83,16 @@ def certify(folder, name):
 class Server:
     """`potluck serve` on free ports."""
 
-    def __init__(self, store, *flags, **options):
-        any_port = "127.0.0.1:0"
+    def __init__(self, store, *flags, listen=ANY_PORT, **options):
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self.process = subprocess.Popen(
-            [POTLUCK, "serve", "--store", store, "--listen", any_port, "--http", any_port, *flags],
+            [POTLUCK, "serve", "--store", store, "--listen", listen, "--http", ANY_PORT, *flags],
             stdout=subprocess.PIPE,
             stderr=self._log,
             encoding="utf-8",
             **options,
         )
-        addresses = re.findall(r"127\.0\.0\.1:\d+", self.process.stdout.readline())
+        addresses = re.findall(r"127\.0\.0\.\d+:\d+", self.process.stdout.readline())
         if not addresses:
             raise RuntimeError(self.log())
         self.grpc, self.http = addresses
