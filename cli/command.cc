@@ -139,6 +139,10 @@ OptionRules Command::Option(const std::string& name, T& value, const std::string
   if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
     option->capture_default_str();
   }
+  if constexpr (std::is_same_v<T, std::string>) {
+    // An unset shell variable must not pass for a flag that was left out, such as --tokens.
+    option->check([](const std::string& text) { return text.empty() ? "must not be empty" : ""; });
+  }
   if constexpr (std::is_same_v<T, std::vector<std::string>>) {
     // A repeatable flag takes one value each time, so it cannot swallow positional arguments.
     if (option->nonpositional()) option->allow_extra_args(false);

@@ -112,8 +112,9 @@ absl::Status Restore(const FileArguments& arguments) {
 }
 
 void AddExport(Command events) {
-  Command command = events.Subcommand("export", "Print the live events as lines of JSON",
-                                      "potluck events export --csv > data/interactions/live.csv");
+  Command command =
+      events.Subcommand("export", "Print the live events as lines of JSON",
+                        "potluck events export --csv > data/interactions/live-$(date +%F).csv");
   ExportArguments& arguments = command.Runs(Export);
   command.Option("--user", arguments.user, "Only this user's events").Named("ID");
   command.Flag("--csv", arguments.csv, "Print an interactions table instead, for training");

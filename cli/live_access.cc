@@ -9,7 +9,6 @@
 #include "cli/message_text.h"
 #include "server/live_routes.h"
 #include "storage/events/local_store.h"
-#include "storage/tables/text.h"
 
 namespace potluck {
 namespace {
@@ -18,14 +17,11 @@ namespace fs = std::filesystem;
 using google::protobuf::Message;
 
 absl::StatusOr<std::unique_ptr<LiveStore>> OpenLiveStore(const LiveFlags& flags, LiveNeed need) {
-  std::error_code ignored;
-  if (!fs::is_directory(flags.store, ignored)) {
-    return absl::NotFoundError("there is no store at " + Printable(flags.store));
-  }
+  POTLUCK_RETURN_IF_ERROR(CheckStoreExists(flags.store));
   const fs::path events =
       flags.events.empty() ? DefaultEventsFolder(flags.store) : flags.events.c_str();
   if (need == LiveNeed::kEvents) return LocalStore::Open(flags.store, events);
-  if (need == LiveNeed::kEventsIfFree && fs::exists(events, ignored)) {
+  if (std::error_code ignored; need == LiveNeed::kEventsIfFree && fs::exists(events, ignored)) {
     auto live = LocalStore::Open(flags.store, events);
     if (!absl::IsUnavailable(live.status())) return live;
   }

@@ -122,10 +122,7 @@ absl::Status RunModels(const ModelsArguments& arguments) {
   if ((arguments.keep || arguments.grace_seconds) && action->run != Prune) {
     return WrongCall("--keep and --grace belong to `potluck models prune`");
   }
-  std::error_code ignored;
-  if (!arguments.store.empty() && !std::filesystem::is_directory(arguments.store, ignored)) {
-    return absl::NotFoundError(Printable(arguments.store) + ": there is no such store");
-  }
+  if (!arguments.store.empty()) POTLUCK_RETURN_IF_ERROR(CheckStoreExists(arguments.store));
   return action->run(arguments);
 }
 

@@ -124,7 +124,7 @@ absl::StatusOr<Request> ToRequest(const RecommendFlags& flags) {
   request.set_seen_policy(NamedOrUnspecified<v1::SeenPolicy>(flags.seen_policy));
   request.set_activity_window_days(flags.window_days);
   request.set_activity_smoothing(flags.smoothing);
-  request.set_page_token(flags.page_token);
+  request.set_page_token(flags.page_token.value_or(""));
   request.set_model(flags.model);
   request.set_explain(flags.explain);
   if (!HasOnlyUtf8(request)) return WrongCall("ids and tags must be UTF-8");

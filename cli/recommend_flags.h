@@ -28,7 +28,7 @@ struct RecommendFlags {
   std::vector<std::string> all_tags;
   std::vector<std::string> any_tags;
   std::vector<std::string> no_tags;
-  std::string page_token;
+  std::optional<std::string> page_token;  // May be empty, as a loop over pages starts out.
   std::string model;
   bool explain = false;
 };

@@ -49,11 +49,14 @@ absl::StatusOr<std::unique_ptr<Access>> Access::Open(const AccessOptions& option
 }
 
 void Access::Refresh() {
-  absl::Status status = LoadTls();
-  status.Update(LoadTokens());
-  if (!stale_.exchange(!status.ok()) && !status.ok()) {
-    spdlog::error("keeping the former credentials: {}", std::string(status.message()));
-  }
+  const auto note = [](const absl::Status& status, absl::Status& last) {
+    if (std::exchange(last, status) != status && !status.ok()) {
+      spdlog::error("keeping the former credentials: {}", std::string(status.message()));
+    }
+  };
+  note(LoadTls(), tls_status_);
+  note(LoadTokens(), tokens_status_);
+  stale_ = !tls_status_.ok() || !tokens_status_.ok();
 }
 
 absl::StatusOr<std::string> Access::Admit(std::string_view authorization, Right right) const {

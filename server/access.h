@@ -57,6 +57,8 @@ class Access {
   AccessOptions options_;
   Latest<TlsIdentity> tls_;
   Latest<std::vector<Grant>> grants_;
+  absl::Status tls_status_;  // Of the last Refresh, as is the next.
+  absl::Status tokens_status_;
   std::atomic<bool> stale_ = false;
 };
 

@@ -38,6 +38,12 @@ bool IsLoopback(const std::string& host) {
   return host == "::1" || host == "localhost";
 }
 
+bool IsFixedHost(const std::string& host) {
+  in6_addr parsed{};
+  return host == "localhost" || inet_pton(AF_INET, host.c_str(), &parsed) == 1 ||
+         inet_pton(AF_INET6, host.c_str(), &parsed) == 1;
+}
+
 absl::Status CannotListen(const char* protocol, const Address& address) {
   return absl::UnavailableError(
       absl::StrCat("cannot listen for ", protocol, " on ", ToString(address),

@@ -21,6 +21,9 @@ std::string ToString(const Address& address);
 // Whether only this machine can reach `host`. No name but "localhost" is trusted to.
 bool IsLoopback(const std::string& host);
 
+// Whether no DNS server has a say in what `host` stands for.
+bool IsFixedHost(const std::string& host);
+
 // The failure to bind `address` for `protocol`.
 absl::Status CannotListen(const char* protocol, const Address& address);
 

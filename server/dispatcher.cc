@@ -22,6 +22,15 @@ bool IsOurFault(const absl::Status& status) {
   return absl::IsInternal(status) || absl::IsDataLoss(status) || absl::IsResourceExhausted(status);
 }
 
+// Five a second, after a burst of twenty: a flood of bad calls must not become a flood of lines.
+bool MayLogAnother(std::atomic<std::int64_t>& slot) {
+  constexpr std::int64_t kBurst = 20;
+  const std::int64_t now =
+      std::chrono::steady_clock::now().time_since_epoch() / std::chrono::milliseconds(200);
+  std::int64_t last = slot;
+  return last < now + kBurst && slot.compare_exchange_strong(last, std::max(last, now) + 1);
+}
+
 }  // namespace
 
 void ApiCall::Run() {
@@ -71,7 +80,7 @@ void Dispatcher::Log(const ApiCall& call, const absl::Status& status) {
   spdlog::level::level_enum level = spdlog::level::debug;
   if (status.ok()) {
     if (route.right == Right::kAdminister && Writes(route)) level = spdlog::level::info;
-  } else if (MayLogAnotherFailure()) {
+  } else if (MayLogAnother(IsOurFault(status) ? fault_slot_ : refusal_slot_)) {
     level = IsOurFault(status) ? spdlog::level::err : spdlog::level::warn;
   }
   if (!spdlog::default_logger_raw()->should_log(level)) return;
@@ -81,16 +90,6 @@ void Dispatcher::Log(const ApiCall& call, const absl::Status& status) {
                          {"request_id", call.Header("x-request-id").substr(0, kMaxRequestIdBytes)},
                          {"seconds", absl::StrFormat("%.6f", call.Age().count())}};
   spdlog::log(level, "{}", IsOurFault(status) ? std::string(status.message()) : "call ended");
-}
-
-// Five a second, after a burst of twenty: a flood of bad calls must not become a flood of lines.
-bool Dispatcher::MayLogAnotherFailure() {
-  constexpr std::int64_t kBurst = 20;
-  const std::int64_t now =
-      ApiCall::Clock::now().time_since_epoch() / std::chrono::milliseconds(200);
-  std::int64_t last = failure_slot_;
-  return last < now + kBurst &&
-         failure_slot_.compare_exchange_strong(last, std::max(last, now) + 1);
 }
 
 }  // namespace potluck

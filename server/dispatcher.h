@@ -74,13 +74,14 @@ class Dispatcher {
   void Finish(ApiCall& call, absl::StatusOr<std::string> reply,
               std::chrono::duration<double> waited);
   void Log(const ApiCall& call, const absl::Status& status);
-  bool MayLogAnotherFailure();
 
   std::vector<Route> routes_;
   int threads_;
   const Access& access_;
   Metrics& metrics_;
-  std::atomic<std::int64_t> failure_slot_ = 0;
+  // Apart, so that callers' mistakes cannot crowd the store's faults out of the log.
+  std::atomic<std::int64_t> fault_slot_ = 0;
+  std::atomic<std::int64_t> refusal_slot_ = 0;
   std::array<Lane, kRightCount> lanes_;  // By Right.
 };
 

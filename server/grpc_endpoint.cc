@@ -25,6 +25,9 @@ constexpr int kOpenCalls = 128;
 // Beyond this, gRPC closes idle connections and then cancels calls.
 constexpr std::size_t kBufferBytes = std::size_t{1} << 30;
 
+// Each stream of reflection holds a thread, and needs no token.
+constexpr int kReflectionThreads = 16;
+
 // Also bounds how long a health watcher or a silent connection can delay the exit.
 constexpr std::chrono::seconds kShutdownGrace(3);
 
@@ -70,7 +73,12 @@ class QueueEndpoint final : public GrpcEndpoint {
     builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
     if (is_replica_) builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS, kConnectionAgeMs);
     builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
-    builder.SetResourceQuota(grpc::ResourceQuota().Resize(kBufferBytes));
+    builder.SetResourceQuota(
+        grpc::ResourceQuota().Resize(kBufferBytes).SetMaxThreads(kReflectionThreads));
+    // gRPC would inflate a request, to any size, before anyone has looked at its token.
+    builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);
+    builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
+    builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
     for (auto& [name, service] : services_) builder.RegisterService(&service);
     queue_ = builder.AddCompletionQueue();
     server_ = builder.BuildAndStart();

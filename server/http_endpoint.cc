@@ -45,7 +45,7 @@ class NoQueue final : public httplib::TaskQueue {
 class ThreadedEndpoint final : public HttpEndpoint, httplib::Server {
  public:
   ThreadedEndpoint(const Address& address, Dispatcher& dispatcher, const HttpPages& pages)
-      : address_(address), access_(dispatcher.access()), site_(address, dispatcher, pages) {
+      : address_(address), access_(dispatcher.access()), site_(dispatcher, pages) {
     new_task_queue = [] { return new NoQueue; };
     set_socket_options(AllowQuickRestart);
     set_keep_alive_timeout(kIdleTime.count()).set_keep_alive_max_count(1'000'000);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "server/address.h"
 #include "server/http_call.h"
 #include "server/page.h"
 
@@ -42,8 +43,8 @@ bool HasBody(const Request& request) {
          request.get_header_value<std::uint64_t>("Content-Length") > 0;
 }
 
-HttpSite::HttpSite(const Address& address, Dispatcher& dispatcher, HttpPages pages)
-    : on_loopback_(IsLoopback(address.host)), dispatcher_(dispatcher), pages_(std::move(pages)) {
+HttpSite::HttpSite(Dispatcher& dispatcher, HttpPages pages)
+    : dispatcher_(dispatcher), pages_(std::move(pages)) {
   for (const Route& route : dispatcher.routes()) routes_["/v1/" + route.method->name()] = &route;
 }
 
@@ -53,6 +54,8 @@ bool HttpSite::AnswerFromHeaders(const Request& request, bool crowded, Response&
   const bool is_call = route != routes_.end();
   if (const absl::Status fault = CheckNotCrossSite(request); !fault.ok()) {
     SetFailure(fault, response);
+  } else if (!is_call && request.path.starts_with("/v1/")) {
+    SetFailure(absl::NotFoundError("no such method"), response);
   } else if (is_call ? request.method != "POST"
                      : request.method != "GET" && request.method != "HEAD") {
     response.set_header("Allow", is_call ? "POST" : "GET, HEAD");
@@ -86,13 +89,14 @@ void HttpSite::AnswerCall(const Request& request, Response& response) const {
 
 absl::Status HttpSite::CheckNotCrossSite(const Request& request) const {
   const std::string host = request.get_header_value("Host");
-  // A page can point its own name at 127.0.0.1. It would still lack a token or a certificate.
-  const AccessOptions& access = dispatcher_.access().options();
-  if (on_loopback_ && access.tokens.empty() && access.certificate.empty() && !access.insecure &&
-      !host.empty() && !IsLoopback(HostIn(host))) {
-    return absl::PermissionDeniedError("address this server as localhost, 127.0.0.1 or [::1]");
-  }
   const std::string origin = request.get_header_value("Origin");
+  // A page can point its own name at this server. It would still lack a token or a certificate.
+  const AccessOptions& access = dispatcher_.access().options();
+  const bool unguarded = access.tokens.empty() && access.certificate.empty();
+  const bool takes_any_name = access.insecure && origin.empty();  // A page's calls have an Origin.
+  if (unguarded && !takes_any_name && !host.empty() && !IsFixedHost(HostIn(host))) {
+    return absl::PermissionDeniedError("address this server as localhost, or by its IP address");
+  }
   if (origin.empty() || origin == "http://" + host || origin == "https://" + host) {
     return absl::OkStatus();
   }

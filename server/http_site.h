@@ -7,7 +7,6 @@
 #include <map>
 #include <string>
 
-#include "server/address.h"
 #include "server/dispatcher.h"
 
 namespace httplib {
@@ -30,7 +29,7 @@ bool HasBody(const httplib::Request& request);
 // Safe to call from many threads.
 class HttpSite {
  public:
-  HttpSite(const Address& address, Dispatcher& dispatcher, HttpPages pages);
+  HttpSite(Dispatcher& dispatcher, HttpPages pages);
 
   // Answers everything but an API call that may go ahead, for which it returns false. With
   // `crowded`, none may.
@@ -44,7 +43,6 @@ class HttpSite {
   absl::Status CheckNotCrossSite(const httplib::Request& request) const;
   void AnswerPage(const httplib::Request& request, httplib::Response& response) const;
 
-  bool on_loopback_;
   Dispatcher& dispatcher_;
   HttpPages pages_;
   std::map<std::string, const Route*> routes_;  // By path.

@@ -14,10 +14,7 @@ std::vector<prometheus::MetricFamily> LiveMetrics(const LiveStore& live) {
   readings.Gauge("potluck_edited_items", "Items that have been added or edited live.",
                  overrides->item_edits_size());
   if (const auto replica = live.replica_state()) {
-    readings.Gauge("potluck_event_log_following",
-                   "1 while the replica follows the event log, and so takes writes.",
-                   replica->following());
-    readings.Gauge("potluck_event_log_position", "The last message that it has applied.",
+    readings.Gauge("potluck_event_log_position", "The last message that the replica has applied.",
                    replica->applied_position());
     readings.Gauge("potluck_event_log_backlog_messages", "Those that it knows it has yet to apply.",
                    replica->last_position() - replica->applied_position());

@@ -24,6 +24,10 @@ absl::Status CountValues(protobuf::io::CodedInputStream& input, const protobuf::
                                                      ": the request holds over ", kMaxRequestValues,
                                                      " values"));
     }
+    // No message of the API has a group. One would be skipped here, and then built by the parser.
+    if (WireFormat::GetTagWireType(tag) == WireFormat::WIRETYPE_START_GROUP) {
+      return absl::InvalidArgumentError("request: it holds a protobuf group");
+    }
     if (field != nullptr && field->message_type() != nullptr &&
         WireFormat::GetTagWireType(tag) == WireFormat::WIRETYPE_LENGTH_DELIMITED) {
       const auto outer_limit = input.ReadLengthAndPushLimit();

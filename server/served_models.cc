@@ -15,10 +15,7 @@ void ServedModels::TakeUp(const std::string& label, std::uint64_t version, Stead
   Loaded loaded = loader_.Load(version, now);
   if (!loaded || loaded == served) return;
   spdlog::info("serving version {}{}{}", version, label.empty() ? "" : " as ", label);
-  if (served && served->number != version) {
-    next.replaced = served;
-    next.replaced_at = now;
-  }
+  if (served && served->number != version) next.replaced[label] = {served, now};
   served = std::move(loaded);
 }
 
@@ -42,7 +39,10 @@ void ServedModels::TakeUpLabels(SteadyTime now, Table& next) {
   loader_.NoteMark("LABELS", labels.status());
   if (!labels.ok()) return;
   std::erase_if(next.by_label, [&](const auto& entry) {
-    return !entry.first.empty() && !labels->contains(entry.first);
+    const auto& [label, served] = entry;
+    const bool removed = !label.empty() && !labels->contains(label);
+    if (removed && served) next.replaced[label] = {served, now};
+    return removed;
   });
   for (const auto& [label, version] : *labels) TakeUp(label, version, now, next);
 }
@@ -52,7 +52,8 @@ void ServedModels::Refresh(SteadyTime now) {
   const auto change = [&](void (ServedModels::*step)(SteadyTime, Table&)) {
     Table next = table_;
     (this->*step)(now, next);
-    if (now > next.replaced_at + kPagingGrace) next.replaced = nullptr;
+    std::erase_if(next.replaced,
+                  [now](const auto& entry) { return now > entry.second.time + kPagingGrace; });
     const std::lock_guard lock(table_mutex_);
     std::swap(table_, next);
   };
@@ -68,7 +69,9 @@ absl::StatusOr<VersionHandle> ServedModels::For(const VersionChoice& choice) con
     for (const auto& [label, loaded] : table_.by_label) {
       if (is_pinned(loaded)) return loaded->view();
     }
-    if (is_pinned(table_.replaced)) return table_.replaced->view();
+    for (const auto& [label, replaced] : table_.replaced) {
+      if (is_pinned(replaced.version)) return replaced.version->view();
+    }
   }
   const auto found = table_.by_label.find(choice.label);
   const bool known = found != table_.by_label.end();

@@ -17,7 +17,8 @@
 
 namespace potluck {
 
-// How long the version that was replaced last goes on answering the page tokens that pin it.
+// How long the version that a label, or ACTIVE, had before goes on answering the page tokens that
+// pin it.
 inline constexpr std::chrono::minutes kPagingGrace(10);
 
 // Safe to call from many threads. A request takes one handle and keeps it to its end, so it never
@@ -45,10 +46,14 @@ class ServedModels {
  private:
   using Loaded = std::shared_ptr<const LoadedVersion>;
 
+  struct Replaced {
+    Loaded version;
+    SteadyTime time;
+  };
+
   struct Table {
-    std::map<std::string, Loaded> by_label;  // Null if the label's version was refused.
-    Loaded replaced;
-    SteadyTime replaced_at;
+    std::map<std::string, Loaded> by_label;    // Null if the label's version was refused.
+    std::map<std::string, Replaced> replaced;  // By the label that it had.
     bool held = false;
   };
 

@@ -69,11 +69,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
   POTLUCK_RETURN_IF_ERROR(CheckSafe(options.access, options.grpc));
   POTLUCK_RETURN_IF_ERROR(CheckSafe(options.access, options.http));
   POTLUCK_ASSIGN_OR_RETURN(auto access, Access::Open(options.access));
-  if (std::error_code ignored; !std::filesystem::is_directory(options.store, ignored)) {
-    return absl::NotFoundError(options.store.string() +
-                               ": there is no such store; train into it, or create the folder for "
-                               "the server to wait for a first version");
-  }
+  POTLUCK_RETURN_IF_ERROR(CheckStoreExists(options.store));
   POTLUCK_ASSIGN_OR_RETURN(
       auto live, options.replica ? Replica::Open(options.store, options.events, *options.replica)
                                  : LocalStore::Open(options.store, options.events));

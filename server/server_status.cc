@@ -6,6 +6,7 @@
 
 #include "server/live_metrics.h"
 #include "server/process_metrics.h"
+#include "server/readings.h"
 #include "server/server.h"
 #include "server/version_metrics.h"
 #include "storage/tables/text.h"
@@ -78,7 +79,12 @@ absl::StatusOr<v1::GetStatusResponse> Server::Describe() const {
 }
 
 std::string Server::Scrape() {
-  std::vector<prometheus::MetricFamily> readings = VersionMetrics(models_);
+  Readings own;
+  own.Gauge("potluck_ready", "1 while /readyz and gRPC's health checks say so.", ready_.load());
+  own.Gauge("potluck_live_data_stale", "1 while changes made elsewhere do not reach this server.",
+            !watcher_.live_fault().ok());
+  std::vector<prometheus::MetricFamily> readings = own.Collect();
+  std::ranges::move(VersionMetrics(models_), std::back_inserter(readings));
   std::ranges::move(LiveMetrics(*live_), std::back_inserter(readings));
   std::ranges::move(ProcessMetrics(dispatcher_, options_.store, options_.events, start_time_),
                     std::back_inserter(readings));

@@ -2,8 +2,11 @@
 
 #include <malloc.h>
 #include <spdlog/spdlog.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <future>
 #include <utility>
 
 #include "storage/tables/text.h"
@@ -12,6 +15,17 @@ namespace potluck {
 namespace {
 
 constexpr std::chrono::seconds kLongestPause(60);
+
+// Runs `work` on a thread that gives way to requests. On a core that they keep busy it still gets
+// about a tenth of the time.
+template <typename Work>
+auto Politely(const Work& work) {
+  const auto at_low_priority = [&work] {
+    setpriority(PRIO_PROCESS, gettid(), 10);
+    return work();
+  };
+  return std::async(std::launch::async, at_low_priority).get();
+}
 
 }  // namespace
 
@@ -26,7 +40,7 @@ std::shared_ptr<const LoadedVersion> VersionLoader::Load(std::uint64_t version, 
     if (failure.fingerprint == fingerprint && now < failure.tried_at + failure.pause)
       return nullptr;
   }
-  absl::StatusOr<ModelVersion> opened = store_.Open(version);
+  absl::StatusOr<ModelVersion> opened = Politely([&] { return store_.Open(version); });
   if (!opened.ok()) {
     Refuse(version, std::move(fingerprint), opened.status(), now);
     return nullptr;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/data/random.h"
+#include "core/model/kernels.h"
 
 namespace potluck {
 namespace {
@@ -18,10 +19,6 @@ namespace {
 float LogCount(float count) {
   if (count == 0) return 0;
   return count == 1 ? std::numbers::ln2_v<float> : std::log(1 + count);
-}
-
-void AddScaled(std::span<const float> values, float scale, std::span<float> sum) {
-  for (std::size_t index = 0; index < values.size(); ++index) sum[index] += scale * values[index];
 }
 
 // One member's visits to one item with one party.
@@ -93,11 +90,11 @@ QueryBuilder& QueryBuilder::AddMember(std::size_t index, float share) {
   const auto liking = [&](Signal signal) {
     return share * (member.similar_items.empty() ? std::abs(Weight(signal)) : Weight(signal));
   };
-  AddScaled(cagr, liking(Signal::kCagr), Factors(Block::kCagr));
-  AddScaled(BlockOf(model_, Block::kAls, taste), liking(Signal::kAls), Factors(Block::kAls));
+  Accumulate(liking(Signal::kCagr), cagr, Factors(Block::kCagr));
+  Accumulate(liking(Signal::kAls), BlockOf(model_, Block::kAls, taste), Factors(Block::kAls));
   if (model_.timeline && UsesAny({Signal::kTimeSvd, Signal::kRatingOffset})) {
     const RatingProfile profile = ProfileAt(*model_.timeline, member.ratings, group_.time);
-    AddScaled(profile.factors, share * Weight(Signal::kTimeSvd), Factors(Block::kTimeSvd));
+    Accumulate(share * Weight(Signal::kTimeSvd), profile.factors, Factors(Block::kTimeSvd));
     query_.offset += share * Weight(Signal::kRatingOffset) * profile.offset;
   }
   AddVisits(member.history, share);
@@ -117,8 +114,8 @@ QueryBuilder& QueryBuilder::AddShared() {
 }
 
 QueryBuilder& QueryBuilder::Add(const Query& query, float share) {
-  AddScaled(query.factors, share, query_.factors);
-  AddScaled(query.bias_weights, share, query_.bias_weights);
+  Accumulate(share, query.factors, query_.factors);
+  Accumulate(share, query.bias_weights, query_.bias_weights);
   query_.offset += share * query.offset;
   for (const Boost& boost : query.boosts) AddBoost(boost.item, share * boost.amount);
   return *this;
@@ -193,13 +190,14 @@ void QueryBuilder::AddPastOutings() {
       if (first.party != group_.party) return;
       const float together = LogCount(first.visits);
       AddBoost(first.item, Weight(kTogether) * together);
-      AddScaled(BlockOf(model_, Block::kCagr, model_.items.factors().Row(Ordinal(first.item))),
-                together, taste);
+      Accumulate(together,
+                 BlockOf(model_, Block::kCagr, model_.items.factors().Row(Ordinal(first.item))),
+                 taste);
       outings += together;
     });
     AddBoost(to_item.front().item, Weight(kOverlap) * LogCount(overlap));
   });
-  AddScaled(taste, Weight(kGroupTaste) / outings, Factors(Block::kCagr));
+  Accumulate(Weight(kGroupTaste) / outings, taste, Factors(Block::kCagr));
 }
 
 Query GroupQuery(const Model& model, const Group& group, const SignalWeights& weights,

@@ -12,8 +12,8 @@
 namespace potluck {
 namespace {
 
-// Lays the blocks side by side. Each has `rows` rows, or no columns.
-Matrix SideBySide(std::size_t rows, std::initializer_list<const Matrix*> blocks) {
+// Lays the blocks side by side, and frees them. Each has `rows` rows, or no columns.
+Matrix SideBySide(std::size_t rows, std::initializer_list<Matrix*> blocks) {
   std::size_t columns = 0;
   for (const Matrix* block : blocks) columns += block->columns();
   Matrix joined(rows, columns);
@@ -21,6 +21,7 @@ Matrix SideBySide(std::size_t rows, std::initializer_list<const Matrix*> blocks)
     auto out = joined.Row(row).begin();
     for (const Matrix* block : blocks) out = std::ranges::copy(block->Row(row), out).out;
   }
+  for (Matrix* block : blocks) *block = Matrix();
   return joined;
 }
 
@@ -51,17 +52,16 @@ TrainedModel Assemble(const TrainingSet& data, Parts parts) {
   model.end_time = data.end_time;
   if (parts.time_svd) model.timeline = parts.time_svd->timeline;
 
-  const CagrModel cagr = std::move(parts.cagr).value_or(CagrModel{});
-  const AlsModel als = std::move(parts.als).value_or(AlsModel{});
+  CagrModel cagr = std::move(parts.cagr).value_or(CagrModel{});
+  AlsModel als = std::move(parts.als).value_or(AlsModel{});
   TimeSvdModel time_svd = std::move(parts.time_svd).value_or(TimeSvdModel{});
   model.attention = cagr.attention;
 
+  const std::vector widths = {cagr.items.columns(), als.items.columns(), time_svd.items.columns()};
   Matrix factors = SideBySide(model.catalogue.size(), {&cagr.items, &als.items, &time_svd.items});
   Matrix biases = BiasesOf(data, cagr, time_svd);
   FillColdItems(data, factors, biases);
-  model.items = ItemMatrix(std::move(factors),
-                           {cagr.items.columns(), als.items.columns(), time_svd.items.columns()},
-                           std::move(biases));
+  model.items = ItemMatrix(std::move(factors), widths, std::move(biases));
 
   Matrix tastes = SideBySide(data.histories.size(), {&cagr.users, &als.users});
   const std::vector<bool> known = FillColdUsers(data, tastes, time_svd.users);

@@ -8,10 +8,10 @@ groups:
         labels: { severity: critical }
         annotations: { summary: "Prometheus cannot reach the server." }
       - alert: PotluckNotReady
-        expr: potluck_model_ready == 0
+        expr: potluck_ready == 0
         for: 5m
         labels: { severity: critical }
-        annotations: { summary: "The server has no version to serve." }
+        annotations: { summary: "The server has no version, or has not caught up with the event log." }
       - alert: PotluckFailing
         expr: sum by (instance) (rate(potluck_calls_total{code=~"INTERNAL|DATA_LOSS|RESOURCE_EXHAUSTED"}[5m])) > 0
         for: 2m
@@ -42,11 +42,11 @@ groups:
         for: 10m
         labels: { severity: warning }
         annotations: { summary: "The active version is over three days old." }
-      - alert: PotluckEventLogLost
-        expr: potluck_event_log_following == 0
+      - alert: PotluckLiveDataStale
+        expr: potluck_live_data_stale == 1
         for: 2m
         labels: { severity: critical }
-        annotations: { summary: "The replica does not follow the event log, and takes no writes." }
+        annotations: { summary: "Changes made elsewhere do not reach this server." }
       - alert: PotluckReplicaBehind
         expr: min_over_time(potluck_event_log_backlog_messages[5m]) > 1000
         for: 5m

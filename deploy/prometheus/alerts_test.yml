@@ -13,14 +13,14 @@ tests:
             exp_annotations: { summary: "Prometheus cannot reach the server." }
   - interval: 1m
     input_series:
-      - { series: 'potluck_model_ready', values: 1 1 0x70 }
+      - { series: 'potluck_ready', values: 1 1 0x70 }
     alert_rule_test:
       - { alertname: PotluckNotReady, eval_time: 6m }
       - alertname: PotluckNotReady
         eval_time: 60m
         exp_alerts:
           - exp_labels: { severity: critical }
-            exp_annotations: { summary: "The server has no version to serve." }
+            exp_annotations: { summary: "The server has no version, or has not caught up with the event log." }
   - interval: 1m
     input_series:
       - { series: 'potluck_calls_total{code="DATA_LOSS"}', values: 0 0 0+1x70 }
@@ -129,14 +129,14 @@ tests:
             exp_annotations: { summary: "The certificate expires within two weeks." }
   - interval: 1m
     input_series:
-      - { series: 'potluck_event_log_following', values: 1 0 1 0x70 }
+      - { series: 'potluck_live_data_stale', values: 0 1 0 1x70 }
     alert_rule_test:
-      - { alertname: PotluckEventLogLost, eval_time: 4m }
-      - alertname: PotluckEventLogLost
+      - { alertname: PotluckLiveDataStale, eval_time: 4m }
+      - alertname: PotluckLiveDataStale
         eval_time: 60m
         exp_alerts:
           - exp_labels: { severity: critical }
-            exp_annotations: { summary: "The replica does not follow the event log, and takes no writes." }
+            exp_annotations: { summary: "Changes made elsewhere do not reach this server." }
   - interval: 1m
     input_series:
       - { series: 'potluck_event_log_backlog_messages', values: 0 9000x3 0 2000x70 }

@@ -3,6 +3,7 @@
 #include <rocksdb/db.h>
 #include <rocksdb/env.h>
 #include <rocksdb/filter_policy.h>
+#include <rocksdb/perf_level.h>
 #include <rocksdb/slice_transform.h>
 #include <rocksdb/table.h>
 
@@ -300,6 +301,7 @@ absl::Status EventLog::Commit(rocksdb::WriteBatch& batch, const ReplicaUpdate& r
   if (replica.overrides != nullptr) {
     batch.Put(replica_.get(), kOverridesKey, replica.overrides->SerializeAsString());
   }
+  rocksdb::SetPerfLevel(rocksdb::kDisable);  // By default this thread counts every comparison.
   if (last_write_failed_) database_->Resume().PermitUncheckedError();  // The write will tell.
   rocksdb::WriteOptions options;
   options.sync = true;

@@ -76,6 +76,12 @@ absl::StatusOr<ModelVersion> ReadVersion(const fs::path& folder, std::uint64_t v
 
 }  // namespace
 
+absl::Status CheckStoreExists(const fs::path& store) {
+  if (std::error_code ignored; fs::is_directory(store, ignored)) return absl::OkStatus();
+  return absl::NotFoundError(store.string() +
+                             ": there is no such store; train into it, or create the folder");
+}
+
 ModelStore::ModelStore(const fs::path& root)
     : root_(root), models_(root / "models"), marks_(models_) {}
 

@@ -46,6 +46,9 @@ struct PruneOptions {
   std::chrono::seconds grace{600};  // From when a version was published or last served.
 };
 
+// NOT_FOUND unless `store` is a folder.
+absl::Status CheckStoreExists(const std::filesystem::path& store);
+
 // Holds only a path. Any number of threads and processes may use one store at once.
 class ModelStore {
  public:

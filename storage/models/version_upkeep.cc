@@ -29,6 +29,12 @@ bool InGrace(const fs::path& folder, std::chrono::seconds grace) {
   return !error && retired + grace > fs::file_time_type::clock::now();
 }
 
+// A garbled mark is there to be replaced. One that cannot be read may hold a rollback.
+absl::StatusOr<ActiveMark> MarkToReplace(const VersionMarks& marks) {
+  const absl::StatusOr<ActiveMark> mark = marks.ReadActive();
+  return absl::IsDataLoss(mark.status()) ? ActiveMark() : mark;
+}
+
 }  // namespace
 
 absl::Status ModelStore::ReplaceActive(const ActiveMark& before, std::uint64_t version,
@@ -44,7 +50,7 @@ absl::Status ModelStore::ReplaceActive(const ActiveMark& before, std::uint64_t v
 
 absl::StatusOr<Activation> ModelStore::Promote(std::uint64_t version) const {
   POTLUCK_ASSIGN_OR_RETURN(const FolderLock lock, VerifyAndLock(version, "activate"));
-  const ActiveMark before = marks_.ReadActive().value_or(ActiveMark());
+  POTLUCK_ASSIGN_OR_RETURN(const ActiveMark before, MarkToReplace(marks_));
   if (before.held) return Activation::kHeld;
   std::error_code ignored;
   if (before.version > version && fs::exists(FolderOf(*before.version), ignored)) {
@@ -57,7 +63,7 @@ absl::StatusOr<Activation> ModelStore::Promote(std::uint64_t version) const {
 absl::Status ModelStore::Activate(std::uint64_t version) const {
   POTLUCK_ASSIGN_OR_RETURN(const FolderLock lock, VerifyAndLock(version, "activate"));
   POTLUCK_ASSIGN_OR_RETURN(const std::vector<std::uint64_t> versions, List());
-  const ActiveMark before = marks_.ReadActive().value_or(ActiveMark());
+  POTLUCK_ASSIGN_OR_RETURN(const ActiveMark before, MarkToReplace(marks_));
   const bool catches_up = before.version < version && version == versions.back();
   return ReplaceActive(before, version, before.version > version || (before.held && !catches_up));
 }

@@ -9,6 +9,7 @@
 #include "storage/events/changes.h"
 #include "storage/events/event_log.h"
 #include "storage/events/overrides.h"
+#include "storage/models/model_store.h"
 #include "storage/replication/change_parts.h"
 #include "storage/replication/change_stream.h"
 
@@ -58,13 +59,10 @@ absl::Status AppendOverrides(const ChangeStream& stream, v1::Overrides& override
 
 absl::StatusOr<MoveResult> MoveIntoStream(const fs::path& store, const fs::path& events,
                                           const StreamOptions& options) {
-  std::error_code ignored;
-  if (!fs::is_directory(store, ignored)) {
-    return absl::NotFoundError("there is no store at " + store.string());
-  }
+  POTLUCK_RETURN_IF_ERROR(CheckStoreExists(store));
   const fs::path folder = (events / "").parent_path();  // Without any slash at the end.
   MoveResult result{.left_over = fs::path(folder).concat(".moved")};
-  if (fs::exists(result.left_over, ignored)) {
+  if (std::error_code ignored; fs::exists(result.left_over, ignored)) {
     return absl::AlreadyExistsError(result.left_over.string() + " is left from an earlier move");
   }
   POTLUCK_ASSIGN_OR_RETURN(const auto log, EventLog::Open(folder));

@@ -66,6 +66,14 @@ class TokenTest(LiveCase):
         self.assertTrue(Api(self.server.grpc, token=SECRETS["record"]).items(*JAZZ_FANS))
         self.assertNotIn("0123456789", self.server.log())
 
+    def test_a_compressed_request_is_not_inflated(self):
+        call = self.start().channel.unary_unary("/potluck.v1.Admin/GetStatus")
+        compressed = {"request": bytes(1 << 20), "compression": grpc.Compression.Gzip}
+        self.assert_refused("UNIMPLEMENTED", "gzip", call, **compressed)
+
+    def test_an_empty_value_is_not_taken_for_a_flag_left_out(self):
+        self.assert_fails(2, "must not be empty", "serve", "--store", self.store, "--tokens", "")
+
     def test_an_open_address_needs_tls_and_authentication(self):
         serve = ("serve", "--store", self.own / "never-reached")
         tls = ("--tls-cert", "cert", "--tls-key", "key")

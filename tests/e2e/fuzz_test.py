@@ -3,8 +3,11 @@ it is never the server's fault, and the server lives. `./run sanitize` makes thi
 errors too; FUZZ_CALLS in the environment makes it longer.
 """
 
+import contextlib
+import json
 import os
 import random
+import socket
 import unittest
 from collections import Counter
 
@@ -27,6 +30,7 @@ EXTREMES = {
     Field.CPPTYPE_ENUM: [4, 6, 7, 99, -1],
     Field.CPPTYPE_BOOL: [1],
 }
+CALLS = int(os.environ.get("FUZZ_CALLS", "3000"))
 ALLOWED = {"OK", "INVALID_ARGUMENT", "FAILED_PRECONDITION", "NOT_FOUND"}
 
 
@@ -56,6 +60,13 @@ def fields_for(message, chance):
     return fields
 
 
+def mangled(data, chance):
+    data = bytearray(data)
+    while data and chance.random() < 0.2:
+        data[chance.randrange(len(data))] = chance.randrange(256)
+    return bytes(data)
+
+
 class FuzzTest(LiveCase):
     def test_no_request_is_the_servers_fault(self):
         api, chance, codes = self.start(), random.Random(1), Counter()
@@ -65,25 +76,42 @@ class FuzzTest(LiveCase):
             for service in module.DESCRIPTOR.services_by_name.values()
             for method in list(service.methods) * weight
         ]
-        for _ in range(int(os.environ.get("FUZZ_CALLS", "3000"))):
+        for _ in range(CALLS):
             module, method = chance.choice(calls)
             request = getattr(module, method.input_type.name)(
                 **fields_for(method.input_type, chance)
             )
             if method.name == "DeleteUser":  # Or soon nobody would be left.
                 request.user_ids[:] = set(request.user_ids) - set(JAZZ_FANS)
-            sent = bytearray(request.SerializeToString())
-            while sent and chance.random() < 0.2:
-                sent[chance.randrange(len(sent))] = chance.randrange(256)
+            sent = mangled(request.SerializeToString(), chance)
             path = f"/{method.containing_service.full_name}/{method.name}"
             try:
-                reply = api.channel.unary_unary(path)(bytes(sent), timeout=60)
+                reply = api.channel.unary_unary(path)(sent, timeout=60)
                 reply = getattr(module, method.output_type.name).FromString(reply)
                 self.assertNotRegex(str(reply), r"(score|weight): -?(nan|inf)\n", request)
                 codes[method.name] += 1
             except grpc.RpcError as error:
                 self.assertIn(error.code().name, ALLOWED, (path, sent, error.details()))
         self.assertGreater(codes["RecommendForGroup"], 30)
+
+    def test_nor_is_any_over_http(self):
+        self.start()
+        host, port = self.server.http.split(":")
+        chance, statuses = random.Random(2), Counter()
+        for _ in range(CALLS // 3):
+            method = chance.choice(recommender_pb2.DESCRIPTOR.services_by_name["Recommender"].methods)
+            body = json.dumps(fields_for(method.input_type, chance)).encode()
+            length = f"Content-Length: {len(body)}"
+            if chance.random() < 0.2:
+                length, body = "Transfer-Encoding: chunked", b"%x\r\n%s\r\n0\r\n\r\n" % (len(body), body)
+            head = f"POST /v1/{method.name} HTTP/1.1\r\nContent-Type: application/json\r\n{length}"
+            with socket.create_connection((host, port)) as connection, contextlib.suppress(OSError):
+                connection.sendall(mangled(f"{head}\r\n\r\n".encode(), chance) + mangled(body, chance))
+                connection.shutdown(socket.SHUT_WR)
+                statuses[connection.recv(12)[9:]] += 1
+        self.assertFalse([status for status in statuses if status.startswith(b"5")], statuses)
+        self.assertGreater(statuses[b"200"], 30, statuses)
+        self.assertTrue(self.api.GetStatus().ready)
 
 
 if __name__ == "__main__":

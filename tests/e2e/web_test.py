@@ -68,6 +68,16 @@ class HttpTest(LiveCase):
         self.assertEqual(fetch(self.server, "/metrics", headers={"Host": "localhost"})[0], 200)
         self.assertEqual(self.api.ask(*JAZZ_FANS).unknown_member_ids, [])
 
+    def test_nor_can_it_drive_one_that_trusts_its_network(self):
+        self.start("--insecure")
+        for headers, status in [
+            ({"Host": "shop.example", "Origin": "http://shop.example"}, 403),
+            ({"Host": "10.0.0.7", "Origin": "http://10.0.0.7"}, 200),
+            ({"Host": "potluck"}, 200),
+        ]:
+            self.assertEqual(post(self.server, "GetStatus", {}, headers)[0], status, headers)
+        self.assertEqual(post(self.server, "GetStatuses", {})[0], 404)
+
     def test_the_body_of_a_refused_request_is_never_taken_for_another(self):
         inner = "GET /healthz HTTP/1.1\r\n\r\n"
         connection = self.connect()

@@ -37,6 +37,13 @@ TEST(ParseRequest, RefusesAFloodOfValuesWithoutBuildingThem) {
   EXPECT_FALSE(parsed.has_candidates());
 }
 
+TEST(ParseRequest, RefusesAFloodThatHidesInAGroup) {
+  std::string bytes = "\xfb\x07";  // Starts a group as field 127.
+  for (int value = 0; value < 2 * kMaxRequestValues; ++value) bytes += "\x08\x01";
+  v1::RecommendForGroupRequest parsed;
+  EXPECT_EQ(ParseRequest(bytes + "\xfc\x07", parsed).code(), absl::StatusCode::kInvalidArgument);
+}
+
 TEST(ParseRequest, RefusesALargeRequestThatIsCutShort) {
   v1::RecommendForGroupRequest request;
   request.mutable_candidates()->add_item_ids(std::string(3'000'000, 'x'));

@@ -99,6 +99,7 @@ TEST_F(Swapping, LabelsComeAndGoAndShareWhatIsLoaded) {
   Step();
   EXPECT_THAT(served.For({.label = "b"}).status(), FailsWith(StatusCode::kNotFound, "label"));
   EXPECT_THAT(Scrape(), testing::Not(HasSubstr("model=\"b\"")));
+  EXPECT_EQ(Serves({.pinned = 2}), 2);
 }
 
 TEST_F(Swapping, AReplacedVersionServesItsPagesAndIsThenFreedOffTheRequestPath) {

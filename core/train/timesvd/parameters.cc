@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <span>
+#include <utility>
 
 #include "core/model/kernels.h"
 
@@ -77,15 +78,15 @@ std::vector<float> ImplicitFactors(const SvdParameters& parameters, const UserRa
   return sum;
 }
 
-TimeSvdModel ToModel(const SvdParameters& parameters, const RatingTable& table) {
+TimeSvdModel ToModel(SvdParameters parameters, const RatingTable& table) {
   TimeSvdModel model{.timeline = table.timeline,
                      .users = std::vector<RatingTerms>(table.users.size()),
                      .items = parameters.item_factors,
                      .item_biases = parameters.item_biases,
                      .bin_biases = Matrix(table.timeline.bins, table.item_count)};
   for (std::size_t user = 0; user < table.users.size(); ++user) {
-    if (table.users[user].ratings.empty()) continue;
-    model.users[user] = ToServedTerms(parameters.users[user],
+    if (parameters.users[user].factors.empty()) continue;
+    model.users[user] = ToServedTerms(std::move(parameters.users[user]),
                                       ImplicitFactors(parameters, table.users[user]), table);
   }
   Scale(model.item_biases, table.rating_unit);
@@ -95,6 +96,16 @@ TimeSvdModel ToModel(const SvdParameters& parameters, const RatingTable& table) 
     }
   }
   return model;
+}
+
+SvdParameters CopyFor(std::span<const UserIndex> users, const SvdParameters& parameters) {
+  SvdParameters copy{.users = std::vector<RatingTerms>(parameters.users.size()),
+                     .item_factors = parameters.item_factors,
+                     .implicit = parameters.implicit,
+                     .item_biases = parameters.item_biases,
+                     .bin_biases = parameters.bin_biases};
+  for (const UserIndex user : users) copy.users[Ordinal(user)] = parameters.users[Ordinal(user)];
+  return copy;
 }
 
 }  // namespace potluck

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "core/data/matrix.h"
@@ -28,6 +29,9 @@ SvdParameters InitialParameters(const RatingTable& table, const TimeSvdOptions& 
 std::vector<float> ImplicitFactors(const SvdParameters& parameters, const UserRatings& user);
 
 // The same predictions, on the data's own rating scale and in days.
-TimeSvdModel ToModel(const SvdParameters& parameters, const RatingTable& table);
+TimeSvdModel ToModel(SvdParameters parameters, const RatingTable& table);
+
+// A copy with the terms of `users` alone. The users' terms are most of the whole.
+SvdParameters CopyFor(std::span<const UserIndex> users, const SvdParameters& parameters);
 
 }  // namespace potluck

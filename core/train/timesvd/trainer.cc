@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <limits>
 #include <numeric>
 #include <string_view>
@@ -48,11 +49,16 @@ class Training {
     }
   }
 
-  TimeSvdModel Model() const {
-    TimeSvdModel model = ToModel(parameters_, table_);
-    model.epochs = epochs_;
+  const SvdParameters& parameters() const { return parameters_; }
+
+  // `parameters` are these as they were after `epochs`.
+  TimeSvdModel ModelOf(SvdParameters parameters, std::size_t epochs) const {
+    TimeSvdModel model = ToModel(std::move(parameters), table_);
+    model.epochs = epochs;
     return model;
   }
+
+  TimeSvdModel Finish() && { return ModelOf(std::move(parameters_), epochs_); }
 
  private:
   // Most users have few ratings, and would spend their turn waiting for memory. Each stage here
@@ -96,24 +102,42 @@ TimeSvdModel TrainFor(Training& training, std::size_t epochs, const ProgressSink
     progress(kStage, static_cast<double>(epoch) / static_cast<double>(epochs));
     training.RunEpoch();
   }
-  return training.Model();
+  return std::move(training).Finish();
+}
+
+// Evenly spaced, and no more than it takes to tell one epoch from the next.
+std::vector<Interaction> RowsToJudgeBy(std::span<const Interaction> held_out) {
+  constexpr std::size_t kEnough = 50'000;
+  std::vector<Interaction> rated;
+  std::ranges::copy_if(held_out, std::back_inserter(rated), IsRated, &Interaction::rating);
+  const std::size_t stride = rated.size() / kEnough + 1;
+  std::vector<Interaction> judged;
+  for (std::size_t row = 0; row < rated.size(); row += stride) judged.push_back(rated[row]);
+  return judged;
 }
 
 TimeSvdModel TrainUntilBest(Training& training, std::span<const Interaction> held_out,
                             const ProgressSink& progress) {
-  TimeSvdModel best;
+  const std::vector<Interaction> judged = RowsToJudgeBy(held_out);
+  std::vector<UserIndex> users(judged.size());
+  std::ranges::transform(judged, users.begin(), &Interaction::user);
+  users.erase(std::ranges::unique(users).begin(), users.end());
+
+  SvdParameters best;
+  std::size_t best_epochs = 0;
   double best_error = 0;
-  for (std::size_t epoch = 0; epoch < std::min(best.epochs + kPatience, kMostEpochs); ++epoch) {
-    progress(kStage, static_cast<double>(epoch) / kMostEpochs);
+  for (std::size_t epochs = 1; epochs <= std::min(best_epochs + kPatience, kMostEpochs); ++epochs) {
+    progress(kStage, static_cast<double>(epochs - 1) / kMostEpochs);
     training.RunEpoch();
-    TimeSvdModel model = training.Model();
-    const double error = RatingError(model, held_out);
-    if (epoch == 0 || error < best_error) {
-      best = std::move(model);
+    const double error =
+        RatingError(training.ModelOf(CopyFor(users, training.parameters()), epochs), judged);
+    if (epochs == 1 || error < best_error) {
+      best = training.parameters();
+      best_epochs = epochs;
       best_error = error;
     }
   }
-  return best;
+  return training.ModelOf(std::move(best), best_epochs);
 }
 
 // A term that runs away makes an error non-finite, and every error is added to two biases.
