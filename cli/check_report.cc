@@ -80,7 +80,7 @@ void ReportPeople(const Dataset& data, CheckReport& report) {
 void ReportEvents(const Dataset& data, CheckReport& report) {
   std::vector<char> used(data.catalogue.size());
   for (std::size_t item = 0; item < used.size(); ++item) {
-    used[item] = data.catalogue.details(static_cast<ItemIndex>(item)).listed ? 1 : 0;
+    used[item] = data.catalogue.listed(static_cast<ItemIndex>(item)) ? 1 : 0;
   }
   Time first = std::numeric_limits<Time>::max();
   Time last = kNoTime;

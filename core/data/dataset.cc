@@ -51,7 +51,7 @@ void RenumberItems(Dataset& data) {
   };
   std::vector<bool> used(data.catalogue.size());
   for (std::size_t item = 0; item < used.size(); ++item) {
-    used[item] = data.catalogue.details(static_cast<ItemIndex>(item)).listed;
+    used[item] = data.catalogue.listed(static_cast<ItemIndex>(item));
   }
   for_each_mention([&](ItemIndex item) { used[Ordinal(item)] = true; });
 
@@ -60,7 +60,7 @@ void RenumberItems(Dataset& data) {
   std::vector<ItemIndex> renumbered(used.size());
   for (const ItemIndex item : UsedById<ItemIndex>(used, id_of)) {
     renumbered[Ordinal(item)] = catalogue.Intern(id_of(item));
-    catalogue.details(renumbered[Ordinal(item)]) = std::move(data.catalogue.details(item));
+    catalogue.Describe(renumbered[Ordinal(item)], data.catalogue.DetailsOf(item));
   }
   for_each_mention([&](ItemIndex& item) { item = renumbered[Ordinal(item)]; });
   data.catalogue = std::move(catalogue);

@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "core/data/huge_pages.h"
+
 namespace potluck {
 
 // Floats stored row after row, without padding.
@@ -15,7 +17,7 @@ class Matrix {
 
   // Starts as zeros.
   Matrix(std::size_t rows, std::size_t columns)
-      : rows_(rows), columns_(columns), values_(rows * columns) {}
+      : rows_(rows), columns_(columns), values_(OnHugePages<float>(rows * columns)) {}
 
   std::size_t rows() const { return rows_; }
   std::size_t columns() const { return columns_; }

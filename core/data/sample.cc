@@ -55,9 +55,8 @@ class Town {
       people_.push_back(PersonAt(user));
     }
     for (std::size_t place = 0; place < options_.items; ++place) {
-      ItemDetails details = PlaceDetails(place);
-      const ItemIndex item = data_.catalogue.Intern(PlaceId(details));
-      data_.catalogue.details(item) = std::move(details);
+      const ItemDetails details = PlaceDetails(place);
+      data_.catalogue.Describe(data_.catalogue.Intern(PlaceId(details)), details);
       qualities_.push_back(0.4F * StreamOf(Subject::kPlace, place).Normal());
     }
     const std::size_t visits = options_.visits.value_or(30 * options_.users);

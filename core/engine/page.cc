@@ -62,7 +62,7 @@ Response WritePage(const Model& model, const Request& request, PagePlan page,
     v1::RecommendedItem& item = *response.add_items();
     item.set_item_id(model.catalogue.id(list[place].item));
     item.set_score(list[place].score);
-    item.set_title(model.catalogue.details(list[place].item).title);
+    item.set_title(std::string(model.catalogue.title(list[place].item)));
     if (request.explain()) *item.mutable_explanation() = std::move(explanations[place]);
   }
   if (plan.allowed.Count() > list.size()) {

@@ -22,7 +22,7 @@ Matrix FactorsFor(const Model& trained, const Catalogue& grown) {
       continue;
     }
     std::vector<std::span<const ItemIndex>> kinds;
-    for (const std::string& tag : grown.details(item).tags) {
+    for (const std::string& tag : grown.tags(item)) {
       if (const auto kind = trained.index.ItemsTagged(tag); !kind.empty()) kinds.push_back(kind);
     }
     if (kinds.empty()) continue;
@@ -65,7 +65,7 @@ Catalogue WithIds(const Catalogue& trained, std::span<const std::string_view> id
   for (std::size_t index = 0; index < trained.size(); ++index) {
     const auto item = static_cast<ItemIndex>(index);
     while (next != ids.end() && *next < trained.id(item)) grown.Intern(*next++);
-    grown.details(grown.Intern(trained.id(item))) = trained.details(item);
+    grown.Describe(grown.Intern(trained.id(item)), trained.DetailsOf(item));
   }
   while (next != ids.end()) grown.Intern(*next++);
   return grown;

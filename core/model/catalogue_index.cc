@@ -8,9 +8,8 @@ CatalogueIndex::CatalogueIndex(const Catalogue& catalogue)
     : available_(ItemSet::None(catalogue.size())) {
   for (std::size_t index = 0; index < catalogue.size(); ++index) {
     const auto item = static_cast<ItemIndex>(index);
-    const ItemDetails& details = catalogue.details(item);
-    if (details.available) available_.Add(item);
-    for (const std::string& tag : details.tags) items_by_tag_[tag].push_back(item);
+    if (catalogue.available(item)) available_.Add(item);
+    for (const std::string& tag : catalogue.tags(item)) items_by_tag_[tag].push_back(item);
   }
 }
 

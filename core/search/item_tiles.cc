@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-#include "core/search/huge_pages.h"
+#include "core/data/huge_pages.h"
 #include "core/search/vector_math.h"
 
 namespace potluck {

@@ -8,12 +8,15 @@
 
 #include "core/data/random.h"
 #include "core/model/kernels.h"
+#include "core/search/vector_math.h"
 
 namespace potluck {
 namespace {
 
 // Factors decay toward zero geometrically, and arithmetic on subnormal numbers is slow.
 constexpr float kLeastFactor = 1e-9F;
+
+constexpr std::size_t kFetchedAhead = 16;
 
 SparseMatrix Transpose(const SparseMatrix& matrix) {
   SparseMatrix transposed{.columns = matrix.rows.size()};
@@ -47,7 +50,11 @@ void UpdateRows(const SparseMatrix& matrix, const Matrix& columns, const NmfOpti
     const std::span<float> own = rows.Row(row);
     std::vector<float> wanted(width);
     std::vector<float> predicted(width);
-    for (const SparseEntry& entry : entries) {
+    for (const SparseEntry& entry : entries.first(std::min(entries.size(), kFetchedAhead))) {
+      Prefetch(columns.Row(entry.column));
+    }
+    for (std::size_t ahead = kFetchedAhead; const SparseEntry& entry : entries) {
+      if (ahead < entries.size()) Prefetch(columns.Row(entries[ahead++].column));
       const std::span<const float> column = columns.Row(entry.column);
       Accumulate(entry.value, column, wanted);
       if (!options.missing_is_zero) Accumulate(InnerProduct(own, column), column, predicted);

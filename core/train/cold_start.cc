@@ -61,7 +61,7 @@ void FillColdItems(const TrainingSet& data, Matrix& factors, Matrix& biases) {
   FillColdBiases(popularity, biases.Row(Ordinal(Bias::kCagr)));
 
   const auto tags_of = [&](std::size_t item) -> const std::vector<std::string>& {
-    return data.tables.catalogue.details(static_cast<ItemIndex>(item)).tags;
+    return data.tables.catalogue.tags(static_cast<ItemIndex>(item));
   };
   std::vector<bool> has_events(factors.rows());
   for (const History& history : data.histories) {

@@ -36,7 +36,7 @@ struct Footfall {
 void SetOutingShares(const Catalogue& catalogue, std::span<const Footfall> by_item,
                      std::span<float> log_ratios) {
   const auto tags_of = [&](std::size_t item) -> const std::vector<std::string>& {
-    return catalogue.details(static_cast<ItemIndex>(item)).tags;
+    return catalogue.tags(static_cast<ItemIndex>(item));
   };
   Footfall all;
   absl::flat_hash_map<absl::string_view, Footfall> by_tag;

@@ -31,9 +31,9 @@ void HideUnmetItems(TrainingSet& train) {
   for (const History& history : train.histories) {
     for (const Visit& visit : history) met[Ordinal(visit.item)] = true;
   }
-  for (std::size_t item = 0; item < met.size(); ++item) {
-    ItemDetails& details = catalogue.details(static_cast<ItemIndex>(item));
-    if (!met[item] && !details.listed) details.available = false;
+  for (std::size_t index = 0; index < met.size(); ++index) {
+    const auto item = static_cast<ItemIndex>(index);
+    if (!met[index] && !catalogue.listed(item)) catalogue.Hide(item);
   }
 }
 

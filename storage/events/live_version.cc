@@ -69,10 +69,11 @@ Catalogue EditedCatalogue(const Catalogue& trained, const v1::Overrides& overrid
   for (const v1::ItemEdit& edit : overrides.item_edits()) {
     const std::optional<ItemIndex> item = catalogue.Find(edit.item_id());
     if (!item) continue;
-    ItemDetails& details = catalogue.details(*item);
+    ItemDetails details = catalogue.DetailsOf(*item);
     if (edit.has_title()) details.title = edit.title();
     if (edit.has_tags()) details.tags = {edit.tags().values().begin(), edit.tags().values().end()};
     if (edit.has_available()) details.available = edit.available();
+    catalogue.Describe(*item, details);
   }
   return catalogue;
 }
@@ -83,7 +84,7 @@ bool AddTheSameItems(const Catalogue& left, const Catalogue& right, const Catalo
   for (std::size_t index = 0; index < left.size(); ++index) {
     const auto item = static_cast<ItemIndex>(index);
     if (left.id(item) != right.id(item)) return false;
-    if (left.details(item).tags != right.details(item).tags && !trained.Find(left.id(item))) {
+    if (left.tags(item) != right.tags(item) && !trained.Find(left.id(item))) {
       return false;
     }
   }

@@ -67,13 +67,12 @@ absl::Status WriteCatalogue(const Catalogue& catalogue, RecordWriter& writer) {
     const std::size_t end = std::min(first + kItemsPerChunk, catalogue.size());
     for (std::size_t index = first; index < end; ++index) {
       const auto item = static_cast<ItemIndex>(index);
-      const ItemDetails& details = catalogue.details(item);
       store::ItemRecord& record = *chunk.add_items();
       record.set_id(catalogue.id(item));
-      record.set_title(details.title);
-      record.mutable_tags()->Add(details.tags.begin(), details.tags.end());
-      record.set_available(details.available);
-      record.set_listed(details.listed);
+      record.set_title(std::string(catalogue.title(item)));
+      record.mutable_tags()->Add(catalogue.tags(item).begin(), catalogue.tags(item).end());
+      record.set_available(catalogue.available(item));
+      record.set_listed(catalogue.listed(item));
     }
     POTLUCK_RETURN_IF_ERROR(writer.Put(ChunkKey(kCatalogueKey, first), chunk));
   }
@@ -87,11 +86,11 @@ absl::StatusOr<Catalogue> ReadCatalogue(std::size_t size, const RecordReader& re
     const std::size_t first = catalogue.size();
     POTLUCK_RETURN_IF_ERROR(reader.Get(ChunkKey(kCatalogueKey, first), chunk));
     for (const store::ItemRecord& record : chunk.items()) {
-      catalogue.details(catalogue.Intern(record.id())) = {
-          .title = record.title(),
-          .tags = {record.tags().begin(), record.tags().end()},
-          .available = record.available(),
-          .listed = record.listed()};
+      catalogue.Describe(catalogue.Intern(record.id()),
+                         {.title = record.title(),
+                          .tags = {record.tags().begin(), record.tags().end()},
+                          .available = record.available(),
+                          .listed = record.listed()});
     }
     if (chunk.items().empty() || catalogue.size() != first + chunk.items_size()) {
       return Damaged("the catalogue has an empty chunk or a repeated id");

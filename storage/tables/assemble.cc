@@ -59,7 +59,7 @@ class Assembler {
     POTLUCK_RETURN_IF_ERROR(Read(Table::kGroups, &Assembler::AddMembership));
     POTLUCK_RETURN_IF_ERROR(ReadOutings());
     POTLUCK_RETURN_IF_ERROR(Read(Table::kFriends, &Assembler::AddFriendships));
-    POTLUCK_RETURN_IF_ERROR(Read(Table::kItems, &Assembler::AddItem));
+    POTLUCK_RETURN_IF_ERROR(ReadItems());
     for (const auto& notes :
          {NotesOnIds(AllIds(data_.users), "user"), NotesOnIds(AllIds(data_.catalogue), "item")}) {
       notes_.insert(notes_.end(), notes.begin(), notes.end());
@@ -227,10 +227,20 @@ class Assembler {
     return absl::OkStatus();
   }
 
+  absl::Status ReadItems() {
+    POTLUCK_RETURN_IF_ERROR(Read(Table::kItems, &Assembler::AddItem));
+    for (std::size_t item = 0; item < details_.size(); ++item) {
+      data_.catalogue.Describe(static_cast<ItemIndex>(item), details_[item]);
+    }
+    return absl::OkStatus();
+  }
+
   // An item may have several rows, one for each tag.
   absl::Status AddItem(const Row& row) {
     constexpr std::size_t kMaxTags = 2000;
-    ItemDetails& details = data_.catalogue.details(Item(row.item));
+    const ItemIndex item = Item(row.item);
+    details_.resize(data_.catalogue.size());
+    ItemDetails& details = details_[Ordinal(item)];
     details.listed = true;
     details.available &= row.available;
     if (!row.title.empty()) details.title = row.title;
@@ -262,6 +272,7 @@ class Assembler {
   IdTable<GroupIndex> group_ids_;
   std::vector<GroupIndex> groups_;  // The group in data_ for each of group_ids_.
   bool met_unknown_group_ = false;
+  std::vector<ItemDetails> details_;  // By ItemIndex.
 };
 
 }  // namespace

@@ -32,7 +32,7 @@ void NoteScale(std::span<const Interaction> rows, std::vector<std::string>& note
 void NoteTags(const Catalogue& catalogue, std::vector<std::string>& notes) {
   const std::string* joined = nullptr;
   for (std::size_t item = 0; item < catalogue.size(); ++item) {
-    const std::vector<std::string>& tags = catalogue.details(static_cast<ItemIndex>(item)).tags;
+    const std::vector<std::string>& tags = catalogue.tags(static_cast<ItemIndex>(item));
     if (tags.size() > 1) return;
     if (joined == nullptr && !tags.empty() && tags[0].find_first_of(",;") != std::string::npos) {
       joined = tags.data();

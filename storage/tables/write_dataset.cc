@@ -48,7 +48,7 @@ void WriteItems(const Dataset& data, std::ostream& file) {
   WriteRow(file, {"item", "title", "tags", "available"});
   for (std::size_t index = 0; index < data.catalogue.size(); ++index) {
     const auto item = static_cast<ItemIndex>(index);
-    const ItemDetails& details = data.catalogue.details(item);
+    const ItemDetails details = data.catalogue.DetailsOf(item);
     if (!details.listed) continue;
     WriteRow(file, {data.catalogue.id(item), details.title, absl::StrJoin(details.tags, "|"),
                     details.available ? "true" : "false"});

@@ -233,8 +233,7 @@ void RegisterRequests(const Subject& subject) {
       },
       kRequests / 32);
   add("one tag", 5, [&catalogue, random = Random(3)](Request& request) mutable {
-    const auto& tags =
-        catalogue.details(static_cast<ItemIndex>(random.Below(catalogue.size()))).tags;
+    const auto& tags = catalogue.tags(static_cast<ItemIndex>(random.Below(catalogue.size())));
     if (!tags.empty()) request.mutable_tags()->add_all_of(tags.front());
   });
   benchmark::RegisterBenchmark("request/5,000 events each", HeavyMembers, std::cref(subject));

@@ -10,9 +10,9 @@
 #include <utility>
 
 #include "core/data/eigen_view.h"
+#include "core/data/huge_pages.h"
 #include "core/data/random.h"
 #include "core/model/kernels.h"
-#include "core/search/huge_pages.h"
 #include "core/train/als/row_solver.h"
 
 namespace potluck {

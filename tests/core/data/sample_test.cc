@@ -79,7 +79,7 @@ TEST(Sample, PeopleGoMostToTheKindThatTheyAreSaidToLike) {
   for (const Resident& resident : friends) {
     std::map<std::string, int> by_kind;
     for (const Interaction& row : town.interactions) {
-      if (town.users[row.user] == resident.id) ++by_kind[town.catalogue.details(row.item).tags[0]];
+      if (town.users[row.user] == resident.id) ++by_kind[town.catalogue.tags(row.item)[0]];
     }
     const auto most = std::ranges::max_element(by_kind, {}, [](auto& kind) { return kind.second; });
     EXPECT_EQ(most->first, resident.favourite_tags[0]) << resident.id;

@@ -111,9 +111,10 @@ TEST_F(Requests, AUserWithoutEventsGetsTheirFriendsTaste) {
 TEST_F(Requests, AnItemWithoutEventsIsScoredByItsTags) {
   const Resident resident = SampleFriends(kSmallTown).front();
   Dataset tables = GenerateSample(kSmallTown);
-  tables.catalogue.details(tables.catalogue.Intern("suits")) = {
-      .tags = {resident.favourite_tags.front()}, .listed = true};
-  tables.catalogue.details(tables.catalogue.Intern("plain")) = {.listed = true};
+  Catalogue& catalogue = tables.catalogue;
+  catalogue.Describe(catalogue.Intern("suits"),
+                     {.tags = {resident.favourite_tags.front()}, .listed = true});
+  catalogue.Describe(catalogue.Intern("plain"), {.listed = true});
   Request request;
   request.add_member_ids(resident.id);
   request.set_limit(1'000);

@@ -51,7 +51,7 @@ class TownTest : public testing::Test {
 
   static const std::vector<std::string>& TagsOf(const std::string& item_id) {
     const Catalogue& catalogue = town().model.catalogue;
-    return catalogue.details(*catalogue.Find(item_id)).tags;
+    return catalogue.tags(*catalogue.Find(item_id));
   }
 };
 

@@ -32,10 +32,10 @@ Catalogue MakeCatalogue(std::size_t items) {
   Catalogue catalogue;
   for (std::size_t item = 0; item < items; ++item) {
     const std::string id = absl::StrCat("item-", absl::Dec(item, absl::kZeroPad5));
-    catalogue.details(catalogue.Intern(id)) = {.title = absl::StrCat("Café ", item),
-                                               .tags = {item % 2 == 0 ? "even" : "odd", "food"},
-                                               .available = item % 7 != 6,
-                                               .listed = item % 3 == 0};
+    catalogue.Describe(catalogue.Intern(id), {.title = absl::StrCat("Café ", item),
+                                              .tags = {item % 2 == 0 ? "even" : "odd", "food"},
+                                              .available = item % 7 != 6,
+                                              .listed = item % 3 == 0});
   }
   return catalogue;
 }

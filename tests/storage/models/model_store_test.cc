@@ -62,7 +62,7 @@ void ExpectSameModel(const Model& expected, const Model& actual) {
   for (std::size_t index = 0; index < expected.catalogue.size(); ++index) {
     const auto item = static_cast<ItemIndex>(index);
     ASSERT_EQ(actual.catalogue.id(item), expected.catalogue.id(item));
-    ASSERT_TRUE(actual.catalogue.details(item) == expected.catalogue.details(item));
+    ASSERT_TRUE(actual.catalogue.DetailsOf(item) == expected.catalogue.DetailsOf(item));
   }
   EXPECT_EQ(actual.index.ItemsTagged("food").size(), expected.catalogue.size());
 }

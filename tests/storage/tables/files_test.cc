@@ -175,8 +175,8 @@ TEST_F(Sources, TheNetflixPrizeNeedsNoFlagsInEitherLayout) {
 
 TEST_F(Sources, AWrittenDataSetReadsBackTheSame) {
   Dataset town = GenerateSample({.users = 40, .items = 30});
-  town.catalogue.details(ItemIndex{0}).title = "\"Quoted\", and\nbroken \\\"";
-  town.catalogue.details(ItemIndex{1}).available = false;
+  town.catalogue.Describe(ItemIndex{0}, {.title = "\"Quoted\", and\nbroken \\\"", .listed = true});
+  town.catalogue.Hide(ItemIndex{1});
   ASSERT_TRUE(WriteDataset(town, folder).ok());
   const absl::StatusOr<Tables> tables = ReadDataset({.data = folder});
   ASSERT_TRUE(tables.ok()) << tables.status();

@@ -85,7 +85,7 @@ void CheckData(const Dataset& data, Time now) {
     for (const UserIndex member : data.MembersOf(outing)) CheckId(data.users[member]);
   }
   for (std::size_t item = 0; item < data.catalogue.size(); ++item) {
-    const ItemDetails& details = data.catalogue.details(static_cast<ItemIndex>(item));
+    const ItemDetails details = data.catalogue.DetailsOf(static_cast<ItemIndex>(item));
     Require(ValidTextLength(details.title) == details.title.size(), "titles are UTF-8");
     std::ranges::for_each(details.tags, CheckId);
   }

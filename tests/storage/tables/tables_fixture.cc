@@ -79,7 +79,7 @@ std::string Described(const Dataset& data) {
   }
   for (std::size_t index = 0; index < data.catalogue.size(); ++index) {
     const auto item = static_cast<ItemIndex>(index);
-    const ItemDetails& details = data.catalogue.details(item);
+    const ItemDetails details = data.catalogue.DetailsOf(item);
     if (!details.listed) continue;
     absl::StrAppend(&text, data.catalogue.id(item), ": ", details.title, " [",
                     absl::StrJoin(details.tags, "|"),
