@@ -29,6 +29,8 @@ int HttpStatusOf(absl::StatusCode code) {
       return 403;
     case kNotFound:
       return 404;
+    case kAborted:
+      return 409;
     case kUnavailable:
       return 503;
     case kDeadlineExceeded:

@@ -99,14 +99,21 @@ class FuzzTest(LiveCase):
         host, port = self.server.http.split(":")
         chance, statuses = random.Random(2), Counter()
         for _ in range(CALLS // 3):
-            method = chance.choice(recommender_pb2.DESCRIPTOR.services_by_name["Recommender"].methods)
+            method = chance.choice(
+                recommender_pb2.DESCRIPTOR.services_by_name["Recommender"].methods
+            )
             body = json.dumps(fields_for(method.input_type, chance)).encode()
             length = f"Content-Length: {len(body)}"
             if chance.random() < 0.2:
-                length, body = "Transfer-Encoding: chunked", b"%x\r\n%s\r\n0\r\n\r\n" % (len(body), body)
+                length, body = (
+                    "Transfer-Encoding: chunked",
+                    b"%x\r\n%s\r\n0\r\n\r\n" % (len(body), body),
+                )
             head = f"POST /v1/{method.name} HTTP/1.1\r\nContent-Type: application/json\r\n{length}"
             with socket.create_connection((host, port)) as connection, contextlib.suppress(OSError):
-                connection.sendall(mangled(f"{head}\r\n\r\n".encode(), chance) + mangled(body, chance))
+                connection.sendall(
+                    mangled(f"{head}\r\n\r\n".encode(), chance) + mangled(body, chance)
+                )
                 connection.shutdown(socket.SHUT_WR)
                 statuses[connection.recv(12)[9:]] += 1
         self.assertFalse([status for status in statuses if status.startswith(b"5")], statuses)

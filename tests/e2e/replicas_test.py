@@ -171,6 +171,23 @@ class FollowingTest(ReplicaCase):
             wait_until(lambda one=replica: "another stream" in one.problems())
         self.assertEqual((self.a.is_ready(), b.is_ready()), (True, False))
 
+    def test_a_backup_also_shows_that_a_stream_was_lost_and_fills_a_new_one(self):
+        self.a.api.record(event("1", "ana", "hike-1"))
+        self.a.api.DeleteUser(user_ids=JAZZ_FANS[:1])
+        self.nats.kill()
+        wait_until(lambda: not self.a.state().following)
+        before, backup = contents(self.a), self.back_up()
+        self.a.kill()
+        shutil.rmtree(self.nats.folder)
+        (self.store / "overrides").unlink(missing_ok=True)
+        self.nats.start()
+        b = self.replica("b", "--catch-up-from", backup, ready=False)
+        wait_until(lambda: "shows that there was one" in b.problems())
+        saved = backup.rename(self.own / "saved.backup")
+        wait_until(b.is_ready)
+        self.output("events", "restore", saved, "--server", b.grpc)
+        self.assertEqual(contents(b), before)
+
     def test_a_call_larger_than_a_message_has_its_verdicts_in_order(self):
         events = [event(f"{n % 4_000:0500}", "ana", "hike-1") for n in range(5_000)]
         self.assertEqual(self.a.api.record(*events), [APPLIED] * 4_000 + [DUPLICATE] * 1_000)
