@@ -22,11 +22,8 @@ target_link_libraries(model_bench PRIVATE
 add_executable(train_bench train_bench.cc)
 target_link_libraries(train_bench PRIVATE potluck_tables potluck_train)
 
-add_executable(brief_model brief_model.cc)
-target_link_libraries(brief_model PRIVATE potluck_models potluck_tables potluck_train)
-
 add_executable(empty_server empty_server.cc)
 target_link_libraries(empty_server PRIVATE potluck_stubs)
 
 add_custom_target(benchmarks DEPENDS
-  brief_model cagr_bench empty_server model_bench potluck python_stubs search_bench train_bench)
+  cagr_bench empty_server model_bench potluck python_stubs search_bench train_bench)

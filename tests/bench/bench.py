@@ -6,6 +6,7 @@ import json
 import sys
 from pathlib import Path
 
+import bench_replicas
 import bench_serving
 from bench_setup import (
     HERE,
@@ -120,6 +121,7 @@ def scaling(subjects):
             "`groups`": ("groups", tables),
         }
         times = {name: cost_of(POTLUCK, *command).seconds for name, command in commands.items()}
+        times["`events export`, one for each visit"] = bench_serving.export_seconds(subject)
         times["centralities"] = figures(PROGRAMS / "cagr_bench", "centralities", tables)["seconds"]
         return times
 
@@ -132,16 +134,18 @@ def scaling(subjects):
 
 # Each with the data that it runs on, unless told otherwise.
 SECTIONS = {
-    "training": (training, ["ml-latest-small", "weeplaces", "Y"]),
+    "training": (training, ["ml-latest-small", "weeplaces", "Y", "D", "10Y", "XL"]),
     "search": (search, ["Y", "D", "XL"]),
     "requests": (requests, ["Y", "weeplaces"]),
     "throughput": (bench_serving.throughput, ["Y", "weeplaces"]),
+    "protocols": (bench_serving.protocols, ["Y", "weeplaces"]),
     "latency": (bench_serving.latency, ["Y"]),
     "footprint": (bench_serving.footprint, ["Y", "D", "XL"]),
     "cagr": (cagr, ["Y"]),
     "ratings": (ratings, ["movielens-split"]),
     "als": (als, ["weeplaces"]),
     "scaling": (scaling, ["Y", "10Y"]),
+    "replicas": (bench_replicas.replicas, ["Y"]),
 }
 
 

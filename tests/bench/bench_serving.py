@@ -15,15 +15,20 @@ from bench_setup import (
     HERE,
     POTLUCK,
     PROGRAMS,
+    SAMPLES,
     WORK,
+    cost_of,
     on_core,
+    output,
     print_table,
     start,
 )
 from matplotlib import pyplot
 from potluck.v1 import recommender_pb2, recommender_pb2_grpc
+from program import certify
 
 SECONDS = 3
+TOKEN = "0123456789abcdef" * 2
 LOADS = (10, 30, 50, 70, 90)  # Per cent of the most that the server can answer.
 
 
@@ -32,7 +37,7 @@ class Server:
         began = time.perf_counter()
         with open(WORK / "server.log", "w") as log:
             self.process = start(*on_core(0), *command, stdout=subprocess.PIPE, stderr=log)
-        self.address = re.search(r"127\.0\.0\.1:\d+", self.process.stdout.readline())[0]
+        self.address, *self.others = re.findall(r"127\.0\.0\.1:\d+", self.process.stdout.readline())
         self.start_seconds = time.perf_counter() - began
 
     def __enter__(self):
@@ -59,9 +64,23 @@ class Server:
             print(f"warning: calls failed: {result['failed']}", file=sys.stderr)
         return result
 
-    def most_calls(self, subject, warm_up=8):
-        self.load(subject, seconds=warm_up)  # Fills the caches.
-        return self.load(subject, "--seed", 2)["per_second"]
+    def most_calls(self, subject, *flags, warm_up=8):
+        self.load(subject, *flags, seconds=warm_up)  # Fills the caches.
+        return self.load(subject, *flags, "--seed", 2)["per_second"]
+
+    def most_json_calls(self, subject, scheme):
+        report = output(
+            *(*on_core(1), "wrk", "-t1", "-c32", f"-d{SECONDS}", "-s", HERE / "json_groups.lua"),
+            *(
+                "-H",
+                f"Authorization: Bearer {TOKEN}",
+                f"{scheme}://{self.others[0]}",
+                subject.ids(),
+            ),
+        )
+        if "Non-2xx" in report or "errors" in report:
+            sys.exit(report)
+        return float(re.search(r"Requests/sec:\s*(\S+)", report)[1])
 
 
 def activate_copy(subject, version):
@@ -73,12 +92,12 @@ def activate_copy(subject, version):
     (models / "ACTIVE.new").replace(models / "ACTIVE")
 
 
-def potluck_server(subject):
+def potluck_server(subject, *flags):
     store = subject.folder / "served"
     shutil.rmtree(store, ignore_errors=True)
     activate_copy(subject, 1)
     ports = ("--listen", "127.0.0.1:0", "--http", "127.0.0.1:0")
-    return Server(POTLUCK, "serve", "--store", store, "--threads", 1, *ports)
+    return Server(POTLUCK, "serve", "--store", store, "--threads", 1, *ports, *flags)
 
 
 def throughput(subjects):
@@ -94,6 +113,24 @@ def throughput(subjects):
         return subject.name, ours, python, ours / python, empty, f"{ours / empty:.0%}"
 
     header = ("Calls a second", "Potluck", "Python and Faiss", "Ratio", "Empty server", "Share")
+    print_table(header, map(row, subjects))
+
+
+def protocols(subjects):
+    certificate, key = certify(WORK, "server")
+    (WORK / "tokens").write_text(f"bench read {TOKEN}\n")
+    (WORK / "token").write_text(TOKEN)
+    secured = ("--tls-cert", certificate, "--tls-key", key, "--tokens", WORK / "tokens")
+    credentials = ("--tls-ca", certificate, "--token-file", WORK / "token")
+
+    def row(subject):
+        with potluck_server(subject) as server:
+            plain = server.most_calls(subject), server.most_json_calls(subject, "http")
+        with potluck_server(subject, *secured) as server:
+            calls = server.most_calls(subject, *credentials)
+            return subject.name, *plain, calls, server.most_json_calls(subject, "https")
+
+    header = ("Calls a second", "gRPC", "JSON", "gRPC, TLS and a token", "JSON, TLS and a token")
     print_table(header, map(row, subjects))
 
 
@@ -165,6 +202,20 @@ def print_latencies(subject):
         median, tail = result["latency_ms"]["p50"], result["latency_ms"]["p99"]
         rows.append((name, result["per_second"], median, tail, tail / median))
     print_table((subject.name, "Calls a second", "p50, ms", "p99, ms", "Ratio"), rows)
+
+
+def export_seconds(subject):
+    """Of as many live events as the sample has visits, through a server."""
+    users = subject.ids().read_text().splitlines()
+    with potluck_server(subject) as server:
+        stub = recommender_pb2_grpc.RecommenderStub(grpc.insecure_channel(server.address))
+        for first in range(0, SAMPLES[subject.name][2], 10_000):
+            request = recommender_pb2.RecordEventsRequest()
+            for number in range(first, first + 10_000):
+                user = users[number % len(users)]
+                request.events.add(event_id=f"bench-{number}", user_ids=[user], item_id="item")
+            stub.RecordEvents(request)
+        return cost_of(POTLUCK, "events", "export", "--csv", "--server", server.address).seconds
 
 
 def footprint(subjects):

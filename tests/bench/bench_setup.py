@@ -22,9 +22,7 @@ SAMPLES = {
     "D": (71_000, 60_000, 3_400_000, 110_000),
     "10Y": (350_000, 230_000, 4_800_000, 240_000),
     "XL": (1_000_000, 1_000_000, 30_000_000, 1_000_000),
-    "M": (50_000, 1_000_000, 1_000_000, 24_000),  # The catalogue of XL, with far fewer visits.
 }
-BRIEFLY_TRAINED = ("D", "10Y", "XL", "M")
 
 
 def on_core(number):
@@ -97,11 +95,8 @@ class Subject:
         if (store / "models/ACTIVE").exists():
             return store
         print(f"Training on {self.name}", file=sys.stderr)
-        if self.name in BRIEFLY_TRAINED:
-            output(PROGRAMS / "brief_model", self.tables(), store, Subject("Y", None).store())
-        else:
-            cost = cost_of(POTLUCK, "train", self.tables(), "--store", store)
-            (self.folder / "training.json").write_text(json.dumps(cost))
+        cost = cost_of(POTLUCK, "train", self.tables(), "--store", store)
+        (self.folder / "training.json").write_text(json.dumps(cost))
         return store
 
     def training_cost(self):
