@@ -13,6 +13,7 @@ add_library(potluck_server
   grpc_call.cc
   grpc_credentials.cc
   grpc_endpoint.cc
+  grpc_health.cc
   http_call.cc
   http_connection.cc
   http_endpoint.cc
@@ -41,5 +42,5 @@ set_source_files_properties(server_status.cc PROPERTIES
 target_link_libraries(potluck_server
   PUBLIC potluck_replication prometheus-cpp::core
   PRIVATE
-    gRPC::grpc++_reflection PkgConfig::httplib potluck_engine potluck_tables gRPC::grpc++
+    absl::synchronization gRPC::grpc++_reflection PkgConfig::httplib potluck_engine potluck_tables gRPC::grpc++
     OpenSSL::SSL spdlog::spdlog)

@@ -1,25 +1,33 @@
 #include "server/grpc_call.h"
 
+#include <utility>
+
 namespace potluck {
 
-int RawService::Add(const ApiMethod& method) {
+int RawService::Add(std::string path, Kind kind) {
   const int index = static_cast<int>(paths_.size());
-  AddMethod(new grpc::internal::RpcServiceMethod(paths_.emplace_back(PathOf(method)).c_str(),
-                                                 grpc::internal::RpcMethod::NORMAL_RPC, nullptr));
+  AddMethod(new grpc::internal::RpcServiceMethod(paths_.emplace_back(std::move(path)).c_str(), kind,
+                                                 nullptr));
   MarkMethodRaw(index);
   return index;
 }
 
-void GrpcCall::Await(const Door& door, grpc::ServerCompletionQueue& queue) {
+void GrpcCall::Await(const Door& door) {
   auto* call = new GrpcCall(door);
   call->answered_ = false;
   door.service->RequestAsyncUnary(door.index, &call->context_, &call->request_, &call->writer_,
-                                  &queue, &queue, call);
+                                  door.queue, door.queue, static_cast<QueueTag*>(call));
 }
 
-std::pair<GrpcCall*, bool> GrpcCall::FromTag(void* tag) {
-  auto* call = static_cast<GrpcCall*>(tag);
-  return {call, call->answered_};
+void GrpcCall::Proceed(bool succeeded) {
+  if (answered_ || !succeeded) {
+    delete this;
+    return;
+  }
+  // The queue is still open: Server::Shutdown does not return while this call is alive.
+  Await(door_);
+  const bool waits_for_disk = route().right != Right::kRead;
+  door_.dispatcher->Submit(*this, waits_for_disk ? Lending::kNone : Lending::kWhileOthersWait);
 }
 
 std::string_view GrpcCall::Header(const char* name) const {
@@ -39,13 +47,14 @@ absl::StatusOr<std::string> GrpcCall::Answer() {
 
 void GrpcCall::Reply(absl::StatusOr<std::string> reply) {
   answered_ = true;
+  QueueTag* const tag = this;
   if (reply.ok()) {
     const grpc::Slice bytes(*reply);
-    writer_.Finish(grpc::ByteBuffer(&bytes, 1), grpc::Status::OK, this);
+    writer_.Finish(grpc::ByteBuffer(&bytes, 1), grpc::Status::OK, tag);
   } else {
     const absl::Status& status = reply.status();
     writer_.FinishWithError(
-        {static_cast<grpc::StatusCode>(status.code()), std::string(status.message())}, this);
+        {static_cast<grpc::StatusCode>(status.code()), std::string(status.message())}, tag);
   }
 }
 

@@ -10,9 +10,9 @@
 #include <atomic>
 #include <deque>
 #include <string>
-#include <utility>
 
 #include "server/dispatcher.h"
+#include "server/queue_tag.h"
 
 namespace potluck {
 
@@ -20,9 +20,12 @@ namespace potluck {
 // other. It is what the generated code would be, but made from routes.
 class RawService final : public grpc::Service {
  public:
-  // Returns the method's index.
-  int Add(const ApiMethod& method);
+  using Kind = grpc::internal::RpcMethod::RpcType;
 
+  // Returns the method's index.
+  int Add(std::string path, Kind kind);
+
+  using grpc::Service::RequestAsyncServerStreaming;
   using grpc::Service::RequestAsyncUnary;
 
  private:
@@ -34,18 +37,17 @@ struct Door {
   const Route* route = nullptr;
   RawService* service = nullptr;
   int index = 0;  // In `service`.
+  Dispatcher* dispatcher = nullptr;
+  grpc::ServerCompletionQueue* queue = nullptr;
 };
 
 // It is its own tag in the completion queue: once when it arrives, and once when it is answered.
-class GrpcCall final : public ApiCall {
+class GrpcCall final : public ApiCall, public QueueTag {
  public:
   // The queue owns the call while an operation on it is pending.
-  static void Await(const Door& door, grpc::ServerCompletionQueue& queue);
+  static void Await(const Door& door);
 
-  // The call that the queue returned as `tag`, and whether it has had its reply.
-  static std::pair<GrpcCall*, bool> FromTag(void* tag);
-
-  const Door& door() const { return door_; }
+  void Proceed(bool succeeded) override;
 
  private:
   explicit GrpcCall(const Door& door) : ApiCall(*door.route), door_(door) {}

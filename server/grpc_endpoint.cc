@@ -1,7 +1,6 @@
 #include "server/grpc_endpoint.h"
 
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
-#include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/resource_quota.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
@@ -13,14 +12,22 @@
 #include <thread>
 #include <utility>
 
+#include "absl/synchronization/mutex.h"
 #include "server/grpc_call.h"
 #include "server/grpc_credentials.h"
+#include "server/grpc_health.h"
 
 namespace potluck {
 namespace {
 
 // How many calls of one method can arrive before a thread looks. Later ones wait inside gRPC.
-constexpr int kOpenCalls = 128;
+// Debian's gRPC searches all the open ones at the end of every operation.
+constexpr int kOpenCalls = 4;
+
+constexpr std::chrono::milliseconds kLongDelay(50);
+constexpr std::chrono::milliseconds kIntakePause(3);
+// A poll handles one thing, which may be a stale wake-up rather than a socket.
+constexpr int kPollsInARound = 3;
 
 // Beyond this, gRPC closes idle connections and then cancels calls.
 constexpr std::size_t kBufferBytes = std::size_t{1} << 30;
@@ -28,7 +35,7 @@ constexpr std::size_t kBufferBytes = std::size_t{1} << 30;
 // Each stream of reflection holds a thread, and needs no token.
 constexpr int kReflectionThreads = 16;
 
-// Also bounds how long a health watcher or a silent connection can delay the exit.
+// Also bounds how long a silent connection can delay the exit.
 constexpr std::chrono::seconds kShutdownGrace(3);
 
 // A client looks for new replicas only when a connection ends.
@@ -42,16 +49,12 @@ class QueueEndpoint final : public GrpcEndpoint {
       : address_(std::move(address)),
         is_replica_(is_replica),
         dispatcher_(dispatcher),
-        credentials_(CredentialsFor(dispatcher.access())) {
-    for (const Route& route : dispatcher.routes()) {
-      RawService& service = services_[route.method->service()->full_name()];
-      doors_.push_back({&route, &service, service.Add(*route.method)});
-    }
-  }
+        credentials_(CredentialsFor(dispatcher.access())),
+        health_(is_replica) {}
 
   ~QueueEndpoint() override {
     if (server_) {
-      server_->GetHealthCheckService()->Shutdown();
+      health_.Stop();
       server_->Shutdown(std::chrono::system_clock::now() + kShutdownGrace);
     }
     queue_->Shutdown();
@@ -59,9 +62,10 @@ class QueueEndpoint final : public GrpcEndpoint {
   }
 
   absl::Status Listen() {
-    static std::once_flag standard_services;
-    std::call_once(standard_services, [] {
-      grpc::EnableDefaultHealthCheckService(true);
+    static std::once_flag once;
+    std::call_once(once, [] {
+      // Debian's Abseil would record the order of every lock that gRPC takes.
+      absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
       grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     });
     grpc::ServerBuilder builder;
@@ -79,15 +83,21 @@ class QueueEndpoint final : public GrpcEndpoint {
     builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);
     builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
     builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
-    for (auto& [name, service] : services_) builder.RegisterService(&service);
     queue_ = builder.AddCompletionQueue();
+    for (const Route& route : dispatcher_.routes()) {
+      RawService& service = services_[route.method->service()->full_name()];
+      const int index = service.Add(PathOf(*route.method), RawService::Kind::NORMAL_RPC);
+      doors_.push_back({&route, &service, index, &dispatcher_, queue_.get()});
+    }
+    for (auto& [name, service] : services_) builder.RegisterService(&service);
+    builder.RegisterService(&health_.service());
     server_ = builder.BuildAndStart();
     if (!server_) return CannotListen("gRPC", address());
 
     address_.port = port;
-    SetReady(false);
+    health_.Open(*queue_);
     for (const Door& door : doors_) {
-      for (int call = 0; call < kOpenCalls; ++call) GrpcCall::Await(door, *queue_);
+      for (int call = 0; call < kOpenCalls; ++call) GrpcCall::Await(door);
     }
     for (int thread = 0; thread <= dispatcher_.threads(); ++thread) {
       threads_.emplace_back([this] { Work(); });
@@ -97,27 +107,25 @@ class QueueEndpoint final : public GrpcEndpoint {
 
   const Address& address() const override { return address_; }
 
-  void SetReady(bool ready) override {
-    for (const char* service : {"", "potluck.v1.Recommender"}) {
-      server_->GetHealthCheckService()->SetServingStatus(service, ready);
-    }
-    // A lone server is better asked, since its refusal says what is wrong.
-    server_->GetHealthCheckService()->SetServingStatus("potluck.balancing", ready || !is_replica_);
-  }
+  void SetReady(bool ready) override { health_.SetReady(ready); }
 
  private:
+  // False once the queue has ended. While lists wait long anyway, calls are taken in a few at a
+  // time: waking for each would cost the workers more than refusing it does.
+  bool Next(void*& tag, bool& succeeded) {
+    for (int poll = 1; dispatcher_.lane(Right::kRead).delay() > kLongDelay; ++poll) {
+      const auto status = queue_->AsyncNext(&tag, &succeeded, gpr_time_0(GPR_CLOCK_MONOTONIC));
+      if (status != grpc::CompletionQueue::TIMEOUT)
+        return status == grpc::CompletionQueue::GOT_EVENT;
+      if (poll % kPollsInARound == 0) std::this_thread::sleep_for(kIntakePause);
+    }
+    return queue_->Next(&tag, &succeeded);
+  }
+
   void Work() {
     void* tag = nullptr;
-    for (bool succeeded = false; queue_->Next(&tag, &succeeded);) {
-      const auto [call, answered] = GrpcCall::FromTag(tag);
-      if (!succeeded || answered) {
-        delete call;
-        continue;
-      }
-      // The queue is still open: Server::Shutdown does not return while `call` is alive.
-      GrpcCall::Await(call->door(), *queue_);
-      const bool waits_for_disk = call->route().right != Right::kRead;
-      dispatcher_.Submit(*call, waits_for_disk ? Lending::kNone : Lending::kWhileOthersWait);
+    for (bool succeeded = false; Next(tag, succeeded);) {
+      static_cast<QueueTag*>(tag)->Proceed(succeeded);
     }
   }
 
@@ -125,6 +133,7 @@ class QueueEndpoint final : public GrpcEndpoint {
   bool is_replica_;
   Dispatcher& dispatcher_;
   std::shared_ptr<grpc::ServerCredentials> credentials_;
+  GrpcHealth health_;
   std::map<std::string, RawService> services_;
   std::vector<Door> doors_;
   std::unique_ptr<grpc::ServerCompletionQueue> queue_;

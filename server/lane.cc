@@ -48,6 +48,7 @@ void Lane::Drain(std::unique_lock<std::mutex>& lock) {
   while (room_.size() > 0) {
     const Waiting next = room_.Take();
     const bool others_wait = room_.size() > 0;
+    delay_ = others_wait ? next.job->Age() : std::chrono::duration<double>::zero();
     lock.unlock();
     const auto start = std::chrono::steady_clock::now();
     RunOrRefuse(*next.job, others_wait);

@@ -56,6 +56,8 @@ class Lane {
   void Submit(Job& job, Lending lending);
 
   std::size_t waiting() const;
+  // How long the last job to be taken up had waited; zero if no other was waiting.
+  std::chrono::duration<double> delay() const { return delay_; }
   std::uint64_t shed() const { return shed_; }
 
  private:
@@ -69,6 +71,7 @@ class Lane {
   std::condition_variable_any arrival_;
   WaitingRoom room_;
   int working_ = 0;
+  std::atomic<std::chrono::duration<double>> delay_{};
   std::atomic<std::uint64_t> shed_ = 0;
   std::vector<std::jthread> threads_;
 };

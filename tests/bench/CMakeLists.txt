@@ -23,7 +23,7 @@ add_executable(train_bench train_bench.cc)
 target_link_libraries(train_bench PRIVATE potluck_tables potluck_train)
 
 add_executable(empty_server empty_server.cc)
-target_link_libraries(empty_server PRIVATE potluck_stubs)
+target_link_libraries(empty_server PRIVATE absl::synchronization potluck_stubs)
 
 add_custom_target(benchmarks DEPENDS
   cagr_bench empty_server model_bench potluck python_stubs search_bench train_bench)

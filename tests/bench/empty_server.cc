@@ -6,6 +6,7 @@
 
 #include <iostream>
 
+#include "absl/synchronization/mutex.h"
 #include "potluck/v1/recommender.grpc.pb.h"
 
 namespace {
@@ -20,6 +21,7 @@ struct Call {
 }  // namespace
 
 int main() {
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);  // As Potluck does.
   potluck::v1::Recommender::AsyncService service;
   grpc::ServerBuilder builder;
   int port = 0;
@@ -33,7 +35,7 @@ int main() {
     service.RequestRecommendForGroup(&call->context, &call->request, &call->writer, queue.get(),
                                      queue.get(), call);
   };
-  for (int call = 0; call < 256; ++call) await_call();
+  for (int call = 0; call < 16; ++call) await_call();
   std::cout << "Serving gRPC on 127.0.0.1:" << port << '\n' << std::flush;
 
   void* tag = nullptr;

@@ -1,6 +1,7 @@
 """From tables to a reply and a scrape, through `potluck serve`."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from pathlib import Path
 import grpc
 from google.protobuf import json_format
 from potluck.v1 import recommender_pb2, recommender_pb2_grpc
-from program import JAZZ_FANS, TrainedCase, potluck
+from program import JAZZ_FANS, Server, TrainedCase, potluck
 from web import fetch
 
 Request = recommender_pb2.RecommendForGroupRequest
@@ -92,6 +93,9 @@ class ServeTest(TrainedCase):
         serving = b"\x08\x01"
         self.assertEqual(check(b""), serving)
         self.assertEqual(check(string_field(1, SERVICE)), serving)
+        for request in (string_field(1, b"elsewhere"), b"\xff"):
+            self.assertRaises(grpc.RpcError, check, request)
+        self.assertEqual(check(b""), serving)
         self.assertEqual(fetch(server, "/healthz"), (200, "ok\n"))
         self.assertEqual(fetch(server, "/healthz", "POST")[0], 405)
         self.assertEqual(fetch(server, "/elsewhere")[0], 404)
@@ -123,6 +127,20 @@ class ServeTest(TrainedCase):
         server.process.terminate()
         self.assertEqual(next(watch), b"\x08\x02")
         self.assertEqual(server.process.wait(), 0)
+
+    def test_tells_every_health_watcher_when_it_becomes_ready(self):
+        store = self.folder / "empty"
+        store.mkdir()
+        server = Server(store)
+        self.addCleanup(server.kill)
+        watch = self.channel(server).unary_stream("/grpc.health.v1.Health/Watch")
+        self.assertEqual(next(watch(string_field(1, b"elsewhere"))), b"\x08\x03")
+        watches = [watch(b"") for _ in range(50)]
+        self.assertEqual([next(one) for one in watches], [b"\x08\x02"] * 50)
+        for one in watches[::2]:
+            one.cancel()
+        shutil.copytree(self.store / "models", store / "models")
+        self.assertEqual([next(one) for one in watches[1::2]], [b"\x08\x01"] * 25)
 
     def test_refuses_to_start_wrongly(self):
         taken, free = self.serve(), "127.0.0.1:0"
