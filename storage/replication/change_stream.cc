@@ -11,14 +11,20 @@ namespace potluck {
 namespace {
 
 using Context = NatsPointer<jsCtx, jsCtx_Destroy>;
+using StreamInfo = NatsPointer<jsStreamInfo, jsStreamInfo_Destroy>;
 using Message = NatsPointer<natsMsg, natsMsg_Destroy>;
 
 constexpr const char* kFormatHeader = "Potluck-Format";
 constexpr const char* kFormat = "1";
 constexpr const char* kTagHeader = "Potluck-Tag";
 constexpr std::size_t kHeaderBytes = 256;
+constexpr int kMostSubscriptions = 30;
 
 constexpr std::int64_t Nanoseconds(std::chrono::nanoseconds span) { return span.count(); }
+
+std::string LeaderOf(const jsClusterInfo* cluster) {
+  return cluster != nullptr && cluster->Leader != nullptr ? cluster->Leader : "";
+}
 
 absl::StatusOr<LoggedChange> Decode(natsMsg& message) {
   jsMsgMetaData* found = nullptr;
@@ -52,12 +58,7 @@ class JetStream final : public ChangeStream {
   ~JetStream() override { natsConnection_Close(connection_.get()); }
 
   absl::StatusOr<StreamExtent> Extent() const override {
-    jsStreamInfo* found = nullptr;
-    const natsStatus status =
-        js_GetStreamInfo(&found, context_.get(), name_.c_str(), nullptr, nullptr);
-    if (status == NATS_NOT_FOUND) return absl::NotFoundError("the event log: no stream " + name_);
-    POTLUCK_RETURN_IF_ERROR(NatsStatus(status, "reach the stream"));
-    const NatsPointer<jsStreamInfo, jsStreamInfo_Destroy> info(found);
+    POTLUCK_ASSIGN_OR_RETURN(const StreamInfo info, Info());
     const jsStreamConfig& config = *info->Config;
     if (config.Storage != js_FileStorage || config.Retention != js_LimitsPolicy || config.NoAck ||
         config.SubjectsLen != 1 || config.Subjects[0] != subject_) {
@@ -139,8 +140,43 @@ class JetStream final : public ChangeStream {
     return NatsStatus(js_PurgeStream(context_.get(), name_.c_str(), &options, nullptr), "trim");
   }
 
-  // The position is the replica's to keep, so NATS needs no acknowledgements and no lasting state.
+  // NATS puts each reader on any copy of the stream, and offers no choice but to ask again.
   absl::Status StartReading(std::uint64_t sequence) override {
+    for (int attempt = 0; attempt < kMostSubscriptions; ++attempt) {
+      POTLUCK_RETURN_IF_ERROR(Subscribe(sequence));
+      POTLUCK_ASSIGN_OR_RETURN(host_, ReaderHost());
+      POTLUCK_ASSIGN_OR_RETURN(const bool at_leader, ReadsFromLeader());
+      if (at_leader) return absl::OkStatus();
+      natsSubscription_Unsubscribe(subscription_.get());
+    }
+    return absl::UnavailableError("the event log: cannot read from the stream's leader");
+  }
+
+  absl::StatusOr<bool> ReadsFromLeader() const override {
+    POTLUCK_ASSIGN_OR_RETURN(const StreamInfo info, Info());
+    return info->Config->Replicas <= 1 || LeaderOf(info->Cluster) == host_;
+  }
+
+  absl::StatusOr<std::optional<LoggedChange>> Read(std::chrono::milliseconds wait) override {
+    natsMsg* next = nullptr;
+    const natsStatus status = natsSubscription_NextMsg(&next, subscription_.get(), wait.count());
+    if (status == NATS_TIMEOUT) return std::nullopt;
+    POTLUCK_RETURN_IF_ERROR(NatsStatus(status, "read"));
+    return Decode(*Message(next));
+  }
+
+ private:
+  absl::StatusOr<StreamInfo> Info() const {
+    jsStreamInfo* found = nullptr;
+    const natsStatus status =
+        js_GetStreamInfo(&found, context_.get(), name_.c_str(), nullptr, nullptr);
+    if (status == NATS_NOT_FOUND) return absl::NotFoundError("the event log: no stream " + name_);
+    POTLUCK_RETURN_IF_ERROR(NatsStatus(status, "reach the stream"));
+    return StreamInfo(found);
+  }
+
+  // The position is the replica's to keep, so NATS needs no acknowledgements and no lasting state.
+  absl::Status Subscribe(std::uint64_t sequence) {
     jsSubOptions options;
     jsSubOptions_Init(&options);
     options.Stream = name_.c_str();
@@ -161,20 +197,20 @@ class JetStream final : public ChangeStream {
     return NatsStatus(natsSubscription_SetPendingLimits(made, -1, -1), "subscribe");
   }
 
-  absl::StatusOr<std::optional<LoggedChange>> Read(std::chrono::milliseconds wait) override {
-    natsMsg* next = nullptr;
-    const natsStatus status = natsSubscription_NextMsg(&next, subscription_.get(), wait.count());
-    if (status == NATS_TIMEOUT) return std::nullopt;
-    POTLUCK_RETURN_IF_ERROR(NatsStatus(status, "read"));
-    return Decode(*Message(next));
+  absl::StatusOr<std::string> ReaderHost() const {
+    jsConsumerInfo* found = nullptr;
+    POTLUCK_RETURN_IF_ERROR(
+        NatsStatus(natsSubscription_GetConsumerInfo(&found, subscription_.get(), nullptr, nullptr),
+                   "subscribe"));
+    return LeaderOf(NatsPointer<jsConsumerInfo, jsConsumerInfo_Destroy>(found)->Cluster);
   }
 
- private:
   std::string name_;
   std::string subject_;
   NatsConnection connection_;
   Context context_;
   NatsPointer<natsSubscription, natsSubscription_Destroy> subscription_;
+  std::string host_;  // The server that feeds `subscription_`.
 };
 
 }  // namespace

@@ -58,6 +58,9 @@ class ChangeStream {
   virtual absl::Status DropBefore(std::uint64_t sequence) const = 0;
 
   virtual absl::Status StartReading(std::uint64_t sequence) = 0;
+  // Only the leader's copy is read. In NATS 2.9, a leader that was paused and replaced can keep
+  // writes that the others never took, at positions where they have other messages.
+  virtual absl::StatusOr<bool> ReadsFromLeader() const = 0;
   // Empty if none comes in time. Messages may be missed, which shows in the positions.
   virtual absl::StatusOr<std::optional<LoggedChange>> Read(std::chrono::milliseconds wait) = 0;
 };

@@ -53,11 +53,17 @@ absl::Status Follower::Follow(const std::stop_token& stop) {
   // has caught up once it reaches a goal that is still fresh.
   std::uint64_t goal = extent.last;
   bool caught_up = false;
+  Clock::time_point next_leader_check = Clock::now() + kSilence;
   for (int silences = 0; !stop.stop_requested();) {
     if (!caught_up && applied() >= goal) {
       caught_up = Clock::now() - std::exchange(goal_time, Clock::now()) < kFreshGoal;
       goal = progress_.state().last_position();
       if (caught_up) progress_.NoteFollowing(stream);
+    }
+    if (Clock::now() > next_leader_check) {
+      POTLUCK_ASSIGN_OR_RETURN(const bool at_leader, stream->ReadsFromLeader());
+      if (!at_leader) return absl::UnavailableError("the event log has a new leader");
+      next_leader_check = Clock::now() + kSilence;
     }
     POTLUCK_ASSIGN_OR_RETURN(const bool heard, ApplyWaiting(*stream));
     if (heard) {

@@ -21,11 +21,12 @@ using Settings = NatsPointer<natsOptions, natsOptions_Destroy>;
 std::string LastError(natsStatus status) {
   natsStatus last = NATS_OK;
   const char* text = nats_GetLastError(&last);
-  const std::string_view error =
-      text != nullptr && last == status ? text : natsStatus_GetText(status);
+  std::string_view error = text != nullptr && last == status ? text : "";
   // The library starts with its own file and line.
-  const std::size_t place_end = error.find("): ");
-  return std::string(place_end == std::string_view::npos ? error : error.substr(place_end + 3));
+  if (const std::size_t end = error.find("): "); end != std::string_view::npos) {
+    error.remove_prefix(end + 3);
+  }
+  return std::string(error.empty() ? natsStatus_GetText(status) : error);
 }
 
 absl::Status Setting(natsStatus status, const char* what) {

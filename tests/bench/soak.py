@@ -20,7 +20,7 @@ from program import POTLUCK, Server
 from web import JSON, fetch, samples
 
 PERIODS = 20
-LEAST_COST = 0.001  # Seconds a request, so that refusing is not the whole load.
+LEAST_COST = 0.0011  # Seconds a request, so that refusing is not the whole load.
 TOO_MANY_VALUES = b"\x0a\x00" * 1_000_000
 TOO_MANY_BYTES = 257 << 20
 
@@ -69,7 +69,7 @@ def harass(server, generator, chance):
 
 def soak(server, data, seconds):
     size = 30
-    while 1 / capacity(server, data, size) < LEAST_COST:
+    while 1 / max(capacity(server, data, size) for _ in range(3)) < LEAST_COST:
         size += 10
     print(f"Fair lists for {size} members.")
     # A shared machine's speed drifts, so the peak is measured again after each period.

@@ -53,10 +53,19 @@ class NatsNode:
 
 
 def nats_cluster(folder):
-    ports = [free_port() for _ in range(3)]
-    routes = ", ".join(f'"nats://127.0.0.1:{port}"' for port in ports)
+    """Now and then NATS forms a cluster without its third node, and is then started afresh."""
     settings = "cluster {{ name: test, listen: 127.0.0.1:{}, routes: [{}] }}"
-    return [NatsNode(folder, f"n{port}", settings.format(port, routes)) for port in ports]
+    trial = ("$JS.API.STREAM.CREATE.trial", '{"name": "trial", "num_replicas": 3}')
+    for _ in range(5):
+        ports = [free_port() for _ in range(3)]
+        routes = ", ".join(f'"nats://127.0.0.1:{port}"' for port in ports)
+        nodes = [NatsNode(folder, f"n{port}", settings.format(port, routes)) for port in ports]
+        with contextlib.suppress(TimeoutError):
+            wait_until(lambda first=nodes[0]: "config" in first.ask(*trial), seconds=15)
+            return nodes
+        for node in nodes:
+            node.kill()
+    raise RuntimeError("NATS formed no cluster")
 
 
 class Replica(Server):

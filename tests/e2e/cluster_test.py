@@ -114,6 +114,7 @@ class ClusterTest(ReplicaCase):
         wait_until(lambda: samples(self.replicas[4]).get(ANSWERED, 0) > 0)
         self.remove_replica(2)
         self.add_replica(2)
+        wait_until(self.replicas[2].is_ready)
 
         leader = wait_until(self.leader)
         leader.kill()
@@ -134,7 +135,9 @@ class ClusterTest(ReplicaCase):
         for number in (1, 2, 3):
             self.add_replica(number)
         self.wait_until_all_follow()
-        self.assertEqual(self.nodes[0].stream()["config"]["num_replicas"], 3)
+        self.assertEqual(
+            wait_until(lambda: self.nodes[0].stream().get("config"))["num_replicas"], 3
+        )
         with self.start_reader(), ThreadPoolExecutor() as pool:
             writers = [pool.submit(self.write, writer) for writer in range(3)]
             try:
