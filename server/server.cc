@@ -1,5 +1,6 @@
 #include "server/server.h"
 
+#include <malloc.h>
 #include <spdlog/spdlog.h>
 
 #include <chrono>
@@ -30,6 +31,12 @@ Pause PurgeDeleted(LiveStore& live) {
   return std::chrono::seconds(failed ? 60 : 1) + 20 * (std::chrono::steady_clock::now() - start);
 }
 
+// Or the allocator would keep the pages of the largest calls and versions that it has seen.
+Pause ReturnFreeMemory() {
+  malloc_trim(0);
+  return std::chrono::seconds(10);
+}
+
 AttachVersion AttachTo(LiveStore& live, const ServerOptions& options) {
   return [&live, prepare = options.prepare](ModelVersion version) -> VersionView {
     prepare(version);
@@ -55,6 +62,7 @@ Server::Server(const ServerOptions& options, std::unique_ptr<Access> access,
     access_->Refresh();
     return kSecond;
   }));
+  upkeep_.push_back(Repeat(kSecond, ReturnFreeMemory));
   if (live_->log().ok())
     upkeep_.push_back(Repeat(kSecond, [this] { return PurgeDeleted(*live_); }));
 }

@@ -84,7 +84,7 @@ void VersionLoader::Sweep(SteadyTime now) {
     if (unheld(loaded)) draining_.push_back(loaded->view());
   }
   std::erase_if(loaded_, unheld);
-  // Or the allocator would keep the pages of every size of model that it has seen.
+  // A version's pages go back at once, as the next one may be about to load.
   if (std::erase_if(draining_, unheld) > 0) malloc_trim(0);
 
   std::erase_if(failures_, [now](const auto& entry) { return entry.second.wanted_at != now; });
