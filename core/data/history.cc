@@ -35,6 +35,7 @@ void MergeOutings(History& history, History outings) {
   }
   std::erase_if(history, [](const Visit& row) { return row.count == 0; });
   // The outings took the earliest rows, so they go first among equals.
+  history.reserve(history.size() + outings.size());
   history.insert(history.begin(), outings.begin(), outings.end());
   std::ranges::stable_sort(history, {},
                            [](const Visit& visit) { return std::tuple(visit.item, visit.time); });

@@ -87,11 +87,16 @@ Time TimeCut(const Dataset& data, double share) {
 }
 
 Split SplitAtTime(const Dataset& data, Time cut) {
-  Split split = SplitWhere(
-      data, [&](const Outing& outing) { return outing.time >= cut; },
-      [&](std::size_t row) {
-        return data.interactions[row].time >= cut ? data.interactions[row].count : 0;
-      });
+  const auto is_late = [cut](const auto& event) { return event.time >= cut; };
+  // A late row of an outing that stays, as an undated one does, is on neither side.
+  std::vector<Outing> staying = data.outings;
+  std::erase_if(staying, is_late);
+  std::vector<Interaction> unclaimed = data.interactions;
+  TakeVisitsOf(staying, data, unclaimed);
+  Split split = SplitWhere(data, is_late, [&](std::size_t row) {
+    return is_late(unclaimed[row]) ? unclaimed[row].count : 0;
+  });
+  std::erase_if(split.train.interactions, is_late);
   split.cut = cut;
   return split;
 }

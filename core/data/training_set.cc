@@ -64,6 +64,7 @@ TrainingSet MakeTrainingSet(Dataset tables, std::optional<float> liked_from) {
       }
       set.end_time = std::max(set.end_time, visits.back().time);
     });
+    likes.shrink_to_fit();
   }
   set.friends = FriendsByUser(set.tables);
   return set;

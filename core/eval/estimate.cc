@@ -27,6 +27,7 @@ Estimate DifferenceOf(std::span<const Tally> first, std::span<const Tally> secon
   std::vector<Tally> differences;
   differences.reserve(first.size());
   for (std::size_t index = 0; index < first.size(); ++index) {
+    if (second[index].count == 0) continue;
     differences.push_back({first[index].sum - second[index].sum, first[index].count});
   }
   return EstimateOf(differences);

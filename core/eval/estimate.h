@@ -22,7 +22,7 @@ struct Estimate {
 Estimate EstimateOf(std::span<const Tally> cases);
 
 // The mean of `first` less that of `second`, which are tallies of the same cases. Pairing them
-// gives a much narrower interval than either mean has.
+// gives a much narrower interval than either mean has. Cases that either lacks are left out.
 Estimate DifferenceOf(std::span<const Tally> first, std::span<const Tally> second);
 
 }  // namespace potluck

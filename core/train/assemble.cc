@@ -60,6 +60,7 @@ TrainedModel Assemble(const TrainingSet& data, Parts parts) {
   const std::vector widths = {cagr.items.columns(), als.items.columns(), time_svd.items.columns()};
   Matrix factors = SideBySide(model.catalogue.size(), {&cagr.items, &als.items, &time_svd.items});
   Matrix biases = BiasesOf(data, cagr, time_svd);
+  time_svd.bin_biases = Matrix();
   FillColdItems(data, factors, biases);
   model.items = ItemMatrix(std::move(factors), widths, std::move(biases));
 

@@ -20,6 +20,7 @@ constexpr double kShareToObject = 0.1;
 
 Objection CheckAgainst(std::span<const CaseResult> own, std::span<const CaseResult> rival,
                        const std::string& rival_name) {
+  if (own.size() < 2) return std::nullopt;  // One group gives no margin to judge by.
   const double theirs = Measure(Ndcg, rival, kJudgedLength).mean;
   const Estimate deficit = Advantage(rival, own);
   if (deficit.mean <= kMarginsToObject * deficit.margin ||

@@ -29,7 +29,8 @@ absl::StatusOr<Parts> TrainParts(const TrainingSet& data, const HeldOut& held_ou
                                  PartOptions& options, const ProgressSink& progress) {
   Parts parts;
   POTLUCK_ASSIGN_OR_RETURN(parts.cagr, TrainCagr(data, held_out, options.cagr, progress));
-  options.cagr.steps = parts.cagr->steps;
+  // On more data the first stage is longer, and the same steps might never reach the groups.
+  if (options.cagr.schedule != CagrSchedule::kTwoStage) options.cagr.steps = parts.cagr->steps;
   if (data.scale) {
     POTLUCK_ASSIGN_OR_RETURN(parts.time_svd,
                              TrainTimeSvd(data, held_out, options.time_svd, progress));

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/data/outing_match.h"
 #include "core/train/validation.h"
 
 namespace potluck {
@@ -16,7 +17,8 @@ constexpr double kMostHidden = 0.02;
 bool HadBefore(const TrainingSet& data, UserIndex user, const Outing& outing) {
   std::span<const Visit> visits = VisitsTo(data.histories[Ordinal(user)], outing.item);
   if (outing.time != kNoTime) {
-    visits = {visits.begin(), std::ranges::upper_bound(visits, outing.time, {}, &Visit::time)};
+    const Time end = outing.time + kOutingSeconds;  // The member may have checked in late.
+    visits = {visits.begin(), std::ranges::lower_bound(visits, end, {}, &Visit::time)};
   }
   return TotalCount(visits) > 1;
 }

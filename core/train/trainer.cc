@@ -130,6 +130,7 @@ absl::Status RunTrial(const TrainingSet& data, const Validation& validation,
   if (active == nullptr) return absl::OkStatus();
   POTLUCK_ASSIGN_OR_RETURN(Objection objection, CheckAgainstActive(validation, trial, *active));
   if (objection && validation.cut != kNoTime && validation.cut <= active->model.end_time) {
+    trial = {};
     POTLUCK_ASSIGN_OR_RETURN(objection, Retry(data, recipe, *active, progress));
   }
   recipe.Raise(std::move(objection));
@@ -142,7 +143,7 @@ absl::StatusOr<TrainingOutcome> Train(Dataset tables, const TrainOptions& option
                                       const ProgressSink& progress, const ActiveModel* active) {
   Recipe recipe{.parts = options.parts};
   recipe.parts.cagr.seed = recipe.parts.time_svd.seed = recipe.parts.als.seed = options.seed;
-  const TrainingSet data = Prepare(std::move(tables), options, recipe.report);
+  TrainingSet data = Prepare(std::move(tables), options, recipe.report);
   if (std::ranges::all_of(data.likes, &std::vector<Like>::empty)) {
     return absl::FailedPreconditionError(absl::StrCat("nobody likes anything: no rating reaches ",
                                                       data.liked_from, "; lower --liked-from"));
@@ -158,7 +159,11 @@ absl::StatusOr<TrainingOutcome> Train(Dataset tables, const TrainOptions& option
         "Too few events to validate on, so the blend is a safe simple one and nothing was "
         "measured.");
   }
+  data.tables.interactions = std::vector<Interaction>();  // Only splitting reads them.
   POTLUCK_ASSIGN_OR_RETURN(TrainedModel trained, Cook(data, {}, recipe, Within("final", progress)));
+  if (options.aggregation > v1::AGGREGATION_UNSPECIFIED) {
+    POTLUCK_RETURN_IF_ERROR(CheckSupported(trained.model, *options.aggregation));
+  }
   ReportOptions(data, recipe.parts, recipe.report);
   trained.model.report = std::move(recipe.report);
   return TrainingOutcome{std::move(trained), std::move(recipe.objections)};

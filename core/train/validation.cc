@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/engine/validate.h"
 #include "core/train/summary_rows.h"
 
 namespace potluck {
@@ -56,8 +57,12 @@ Validation ValidationOf(const TrainingSet& data, Split split, std::uint64_t seed
   Validation validation{.train = MakeTrainingSet(std::move(split.train), data.liked_from),
                         .held_out = std::move(split.held_out),
                         .cut = split.cut};
+  validation.train.tables.interactions = std::vector<Interaction>();
   HideUnmetItems(validation.train);
   validation.liked = OnlyLiked(ToTestSet(data.tables, validation.held_out), RightFrom(data));
+  std::erase_if(validation.liked.outings, [](const TestEvent& outing) {
+    return std::ssize(outing.member_ids) > kMaxMembers;  // No request could name them all.
+  });
 
   const TestSet& liked = validation.liked;
   validation.real_groups = liked.outings.size() >= kFewestEvents;

@@ -20,7 +20,7 @@ inline constexpr std::size_t kFewestEvents = 50;
 inline constexpr std::size_t kMostCases = 4'000;
 
 struct Validation {
-  TrainingSet train;
+  TrainingSet train;  // Without the interactions table: its histories have the same rows.
   HeldOut held_out;
   TestSet liked;                 // The held-out events by id, less ratings below the top quarter.
   std::vector<TestCase> groups;  // Real groups or, if they are too few, random ones.

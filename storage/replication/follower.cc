@@ -57,7 +57,8 @@ absl::Status Follower::Follow(const std::stop_token& stop) {
   for (int silences = 0; !stop.stop_requested();) {
     if (!caught_up && applied() >= goal) {
       caught_up = Clock::now() - std::exchange(goal_time, Clock::now()) < kFreshGoal;
-      goal = progress_.state().last_position();
+      POTLUCK_ASSIGN_OR_RETURN(const StreamExtent now, stream->Extent());
+      goal = now.last;
       if (caught_up) progress_.NoteFollowing(stream);
     }
     if (Clock::now() > next_leader_check) {
@@ -107,11 +108,19 @@ absl::Status Follower::Bridge(const ChangeStream& stream, const StreamExtent& ex
                                                       ", so this replica needs a backup: ", why));
   };
   if (options_.backup.empty()) return lacking("name one with --catch-up-from");
+  // Opening reads the whole file, so one that will never do is left until it changes.
+  std::error_code ignored;
+  const auto written = std::filesystem::last_write_time(options_.backup, ignored);
+  if (useless_backup_ && useless_backup_->written == written) return useless_backup_->fault;
+  const auto useless = [&](absl::string_view why) {
+    return useless_backup_.emplace(written, lacking(why)).fault;
+  };
   absl::StatusOr<BackupReader> backup = BackupReader::Open(options_.backup);
+  if (absl::IsDataLoss(backup.status())) return useless(backup.status().message());
   if (!backup.ok()) return lacking(backup.status().message());
   const v1::LogPosition position = backup->overrides().as_of();
   if (position.sequence() < std::max(next, extent.first - 1)) {
-    return lacking(options_.backup.string() + " is too old, or not a replica's");
+    return useless(options_.backup.string() + " is too old, or not a replica's");
   }
   POTLUCK_RETURN_IF_ERROR(stream.CheckContinues(position, options_.backup.string()));
   absl::Status status = log_.Load(*backup, stop);

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <thread>
 #include <vector>
@@ -27,6 +28,11 @@ class Follower {
   Follower(ReplicaOptions options, ReplicaLog log, v1::LogPosition witness, Progress& progress);
 
  private:
+  struct UselessBackup {
+    std::filesystem::file_time_type written;
+    absl::Status fault;
+  };
+
   // One connection's work. Returns what ended it.
   absl::Status Follow(const std::stop_token& stop);
   absl::Status Verify(const ChangeStream& stream) const;
@@ -41,6 +47,7 @@ class Follower {
   ReplicaLog log_;
   v1::LogPosition witness_;
   Progress& progress_;
+  std::optional<UselessBackup> useless_backup_;
   std::jthread thread_;
 };
 

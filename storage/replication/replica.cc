@@ -67,14 +67,15 @@ absl::StatusOr<v1::Overrides> Replica::ExportOverrides() {
 
 absl::StatusOr<v1::ExportEventsResponse> Replica::ExportEvents(
     const v1::ExportEventsRequest& request) {
-  POTLUCK_ASSIGN_OR_RETURN(const ReadPass pass, BeginCurrentRead());
+  // A snapshot states its position, and is how live data is rescued from a stream that was lost.
+  const bool is_rescue = request.snapshot() && !progress_.stream().ok();
+  POTLUCK_ASSIGN_OR_RETURN(const ReadPass pass, is_rescue ? BeginRead(0) : BeginCurrentRead());
   return request.snapshot() ? snapshots_.Page(request) : (*log())->Export(request);
 }
 
 absl::StatusOr<ReadPass> Replica::BeginCurrentRead() {
-  const auto stream = progress_.stream();
-  if (!stream.ok()) return BeginRead(0);
-  POTLUCK_ASSIGN_OR_RETURN(const StreamExtent extent, (*stream)->Extent());
+  POTLUCK_ASSIGN_OR_RETURN(const auto stream, progress_.stream());
+  POTLUCK_ASSIGN_OR_RETURN(const StreamExtent extent, stream->Extent());
   return progress_.BeginRead(extent.last, kExportPatience);
 }
 

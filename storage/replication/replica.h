@@ -36,7 +36,7 @@ class Replica final : public LiveStore {
           const std::filesystem::path& events)
       : LiveStore(log, events), mirror_(store), snapshots_(*log) {}
 
-  // Of everything that the stream has by now or, if it is down, of what the replica has.
+  // Of everything that the stream has by now.
   absl::StatusOr<ReadPass> BeginCurrentRead();
 
   Mirror mirror_;

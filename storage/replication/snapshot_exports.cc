@@ -34,8 +34,6 @@ absl::StatusOr<v1::ExportEventsResponse> SnapshotExports::Page(v1::ExportEventsR
   POTLUCK_ASSIGN_OR_RETURN(auto record, log_.ReadReplicaRecord(snapshot));
   *page.mutable_overrides() = std::move(record->overrides);
   *page.mutable_overrides()->mutable_as_of() = std::move(record->position);
-  const std::lock_guard lock(mutex_);
-  open_.erase(key);
   return page;
 }
 

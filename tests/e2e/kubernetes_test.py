@@ -56,7 +56,7 @@ class Pod:
         def localised(word):
             word = re.sub(r"(^|[ =])/", rf"\1{root}/", word)
             word = re.sub(r"\$\((\w+)\)", lambda name: environment[name[1]], word)
-            return re.sub(r"potluck[\w.-]*:50051", server, word)
+            return word.replace("potluck-0.potluck-pods:50051", server)
 
         words = map(localised, container.get("command", ["potluck"]) + container.get("args", []))
         return subprocess.Popen(list(words), env=environment, start_new_session=True)

@@ -24,7 +24,7 @@ constexpr double kLeadToWin = 0.5;
 
 bool Leads(std::span<const CaseResult> rival, std::span<const CaseResult> holder) {
   const Estimate advantage = Advantage(rival, holder);
-  return advantage.mean > kLeadToWin * advantage.margin;
+  return rival.size() > 1 && advantage.mean > kLeadToWin * advantage.margin;
 }
 
 // Only a weighted mean is linear in the signals, so other rules borrow the average's weights.

@@ -113,8 +113,8 @@ void Optimiser::UpdateRows(Embeddings& table, std::span<RowGradients* const> lis
     if (i + kRowsAhead < touched.size()) {
       const std::size_t ahead = touched[i + kRowsAhead];
       Prefetch(table.values.Row(ahead));
-      Prefetch({table.sums[ahead], width});
-      Prefetch({&table.squares[ahead], 1});
+      Prefetch(std::span(table.sums[ahead], width));
+      Prefetch(std::span(&table.squares[ahead], 1));
     }
     const std::size_t row = touched[i];
     const std::span<const float> gradient(std::exchange(table.sums[row], nullptr), width);

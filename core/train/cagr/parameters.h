@@ -10,6 +10,7 @@
 
 #include "core/data/ids.h"
 #include "core/data/matrix.h"
+#include "core/search/vector_math.h"
 
 namespace potluck {
 
@@ -49,12 +50,6 @@ struct CagrGradients {
 // A batch's rows are scattered over tables far larger than the cache, so each is asked for this
 // many rows before it is needed.
 inline constexpr std::size_t kRowsAhead = 6;
-
-inline void Prefetch(std::span<const float> values) {
-  constexpr std::size_t kFloatsInCacheLine = 16;
-  for (std::size_t i = 0; i < values.size(); i += kFloatsInCacheLine)
-    __builtin_prefetch(&values[i]);
-}
 
 // The rows of `table` at `positions`, which are numbers or indexes.
 template <typename Positions>

@@ -49,16 +49,16 @@ class Training {
     }
   }
 
-  const SvdParameters& parameters() const { return parameters_; }
-
-  // `parameters` are these as they were after `epochs`.
-  TimeSvdModel ModelOf(SvdParameters parameters, std::size_t epochs) const {
-    TimeSvdModel model = ToModel(std::move(parameters), table_);
-    model.epochs = epochs;
-    return model;
+  // Predicts only for `users`.
+  TimeSvdModel ModelFor(std::span<const UserIndex> users) const {
+    return ToModel(CopyFor(users, parameters_), table_);
   }
 
-  TimeSvdModel Finish() && { return ModelOf(std::move(parameters_), epochs_); }
+  TimeSvdModel Finish() && {
+    TimeSvdModel model = ToModel(std::move(parameters_), table_);
+    model.epochs = epochs_;
+    return model;
+  }
 
  private:
   // Most users have few ratings, and would spend their turn waiting for memory. Each stage here
@@ -97,7 +97,7 @@ class Training {
   std::size_t epochs_ = 0;
 };
 
-TimeSvdModel TrainFor(Training& training, std::size_t epochs, const ProgressSink& progress) {
+TimeSvdModel TrainFor(Training training, std::size_t epochs, const ProgressSink& progress) {
   for (std::size_t epoch = 0; epoch < epochs; ++epoch) {
     progress(kStage, static_cast<double>(epoch) / static_cast<double>(epochs));
     training.RunEpoch();
@@ -116,28 +116,26 @@ std::vector<Interaction> RowsToJudgeBy(std::span<const Interaction> held_out) {
   return judged;
 }
 
-TimeSvdModel TrainUntilBest(Training& training, std::span<const Interaction> held_out,
-                            const ProgressSink& progress) {
+// Training again for so long costs less than the memory of keeping the best parameters.
+std::size_t BestEpochs(Training training, std::span<const Interaction> held_out,
+                       const ProgressSink& progress) {
   const std::vector<Interaction> judged = RowsToJudgeBy(held_out);
   std::vector<UserIndex> users(judged.size());
   std::ranges::transform(judged, users.begin(), &Interaction::user);
   users.erase(std::ranges::unique(users).begin(), users.end());
 
-  SvdParameters best;
   std::size_t best_epochs = 0;
   double best_error = 0;
   for (std::size_t epochs = 1; epochs <= std::min(best_epochs + kPatience, kMostEpochs); ++epochs) {
     progress(kStage, static_cast<double>(epochs - 1) / kMostEpochs);
     training.RunEpoch();
-    const double error =
-        RatingError(training.ModelOf(CopyFor(users, training.parameters()), epochs), judged);
+    const double error = RatingError(training.ModelFor(users), judged);
     if (epochs == 1 || error < best_error) {
-      best = training.parameters();
       best_epochs = epochs;
       best_error = error;
     }
   }
-  return training.ModelOf(std::move(best), best_epochs);
+  return best_epochs;
 }
 
 // A term that runs away makes an error non-finite, and every error is added to two biases.
@@ -150,13 +148,14 @@ bool HasDiverged(const TimeSvdModel& model) {
 absl::StatusOr<TimeSvdModel> TrainTimeSvd(const TrainingSet& data, const HeldOut& held_out,
                                           const TimeSvdOptions& options,
                                           const ProgressSink& progress) {
-  Training training(data, options);
   const bool stops_early =
       !options.epochs &&
       std::ranges::count_if(held_out.interactions, IsRated, &Interaction::rating) >= kFewestHeldOut;
-  TimeSvdModel model = stops_early
-                           ? TrainUntilBest(training, held_out.interactions, progress)
-                           : TrainFor(training, options.epochs.value_or(kUsualEpochs), progress);
+  const std::size_t epochs =
+      stops_early ? BestEpochs(Training(data, options), held_out.interactions, progress)
+                  : options.epochs.value_or(kUsualEpochs);
+  TimeSvdModel model =
+      TrainFor(Training(data, options), epochs, stops_early ? IgnoreProgress : progress);
   progress(kStage, 1);
   if (HasDiverged(model)) {
     return absl::InternalError("timeSVD++ diverged: its learning rates are too high for this data");

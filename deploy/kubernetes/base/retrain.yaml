@@ -22,7 +22,7 @@ spec:
                 - /tables
                 - --store=/store
                 - --threads=$(CORES)
-                - --events-from=potluck:50051
+                - --events-from=potluck-0.potluck-pods:50051 # Before the first version, none is ready.
                 - --tls-ca=/secrets/operator/ca.pem
                 - --token-file=/secrets/operator/operator.token
               env:

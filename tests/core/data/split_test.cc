@@ -36,6 +36,18 @@ TEST(SplitAtTime, TakesAMembersEarlyCheckInAlongWithTheOuting) {
               testing::ElementsAre(Field(&Interaction::time, Noon(1))));
 }
 
+TEST(SplitAtTime, DoesNotHoldOutALateCheckInToAnOutingThatStays) {
+  const Dataset data = HandMadeTables()
+                           .Row("ann", "bar", Noon(2) + 60)
+                           .Row("ann", "zoo", Noon(3))
+                           .Together({"ann", "bob"}, "bar", Noon(2))
+                           .Build();
+  const Split split = SplitAtTime(data, Noon(2) + 1);
+  EXPECT_TRUE(split.train.interactions.empty());
+  EXPECT_THAT(split.held_out.interactions,
+              testing::ElementsAre(Field(&Interaction::time, Noon(3))));
+}
+
 TEST(SplitAtRandom, TakesAHeldOutOutingOutOfItsMembersHistories) {
   HandMadeTables tables;
   for (int place = 0; place < 200; ++place) {

@@ -3,11 +3,14 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <string>
+#include <vector>
 
 #include "absl/strings/str_join.h"
 #include "core/data/random.h"
 #include "core/engine/recommend.h"
+#include "core/train/seen_policy.h"
 #include "tests/core/hand_made_tables.h"
 #include "tests/core/small_town.h"
 
@@ -95,6 +98,26 @@ TEST(Train, ExcludesSeenItemsOnlyWherePeopleDoNotReturn) {
   HandMadeTables films;
   for (int row = 0; row < 300; ++row) films.Row(std::to_string(row % 20), std::to_string(row % 31));
   EXPECT_EQ(Trained(films.Build()).model.defaults.seen_policy, v1::SEEN_POLICY_EXCLUDE_ANY);
+}
+
+TEST(SeenPolicyFor, SeesThatAGroupReturnsThoughItsMembersCheckInLate) {
+  HandMadeTables tables;
+  for (int day = 0; day < 60; ++day) {
+    const std::string place = std::to_string(day / 2);
+    tables.Together({"ann", "bob"}, place, Noon(day))
+        .Row("ann", place, Noon(day))
+        .Row("bob", place, Noon(day) + 300);
+  }
+  EXPECT_EQ(SeenPolicyFor(MakeTrainingSet(tables.Build())), v1::SEEN_POLICY_KEEP);
+}
+
+TEST(HoldOut, LeavesOutAGroupThatNoRequestCouldName) {
+  Dataset town = GenerateSample(kSmallTown);
+  std::vector<UserIndex>& crowd = town.groups.emplace_back(1, UserIndex{0});
+  while (crowd.size() <= 1'000) crowd.push_back(town.users.Intern(std::to_string(crowd.size())));
+  const Time newest = std::ranges::max(town.outings, {}, &Outing::time).time;
+  town.outings.push_back({static_cast<GroupIndex>(town.groups.size() - 1), ItemIndex{0}, newest});
+  EXPECT_THAT(Trained(town).objections, IsEmpty());
 }
 
 TEST(Retraining, KeepsTheActiveVersionsDefaultsUnlessToldOtherwise) {
