@@ -15,8 +15,9 @@ int RawService::Add(std::string path, Kind kind) {
 void GrpcCall::Await(const Door& door) {
   auto* call = new GrpcCall(door);
   call->answered_ = false;
+  grpc::ServerCompletionQueue* const events = door.queue->events.get();
   door.service->RequestAsyncUnary(door.index, &call->context_, &call->request_, &call->writer_,
-                                  door.queue, door.queue, static_cast<QueueTag*>(call));
+                                  events, events, static_cast<QueueTag*>(call));
 }
 
 void GrpcCall::Proceed(bool succeeded) {
@@ -24,7 +25,6 @@ void GrpcCall::Proceed(bool succeeded) {
     delete this;
     return;
   }
-  // The queue is still open: Server::Shutdown does not return while this call is alive.
   Await(door_);
   const bool waits_for_disk = route().right != Right::kRead;
   door_.dispatcher->Submit(*this, waits_for_disk ? Lending::kNone : Lending::kWhileOthersWait);

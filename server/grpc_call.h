@@ -12,7 +12,7 @@
 #include <string>
 
 #include "server/dispatcher.h"
-#include "server/queue_tag.h"
+#include "server/grpc_queue.h"
 
 namespace potluck {
 
@@ -38,7 +38,7 @@ struct Door {
   RawService* service = nullptr;
   int index = 0;  // In `service`.
   Dispatcher* dispatcher = nullptr;
-  grpc::ServerCompletionQueue* queue = nullptr;
+  GrpcQueue* queue = nullptr;
 };
 
 // It is its own tag in the completion queue: once when it arrives, and once when it is answered.
@@ -50,7 +50,7 @@ class GrpcCall final : public ApiCall, public QueueTag {
   void Proceed(bool succeeded) override;
 
  private:
-  explicit GrpcCall(const Door& door) : ApiCall(*door.route), door_(door) {}
+  explicit GrpcCall(const Door& door) : ApiCall(*door.route), QueueTag(*door.queue), door_(door) {}
 
   std::string_view Header(const char* name) const override;
   std::string Peer() const override { return context_.peer(); }

@@ -57,7 +57,7 @@ class QueueEndpoint final : public GrpcEndpoint {
       health_.Stop();
       server_->Shutdown(std::chrono::system_clock::now() + kShutdownGrace);
     }
-    queue_->Shutdown();
+    queue_.CloseWhenIdle();
     Work();  // Drains the queue even if no thread was started.
   }
 
@@ -83,11 +83,11 @@ class QueueEndpoint final : public GrpcEndpoint {
     builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);
     builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
     builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
-    queue_ = builder.AddCompletionQueue();
+    queue_.events = builder.AddCompletionQueue();
     for (const Route& route : dispatcher_.routes()) {
       RawService& service = services_[route.method->service()->full_name()];
       const int index = service.Add(PathOf(*route.method), RawService::Kind::NORMAL_RPC);
-      doors_.push_back({&route, &service, index, &dispatcher_, queue_.get()});
+      doors_.push_back({&route, &service, index, &dispatcher_, &queue_});
     }
     for (auto& [name, service] : services_) builder.RegisterService(&service);
     builder.RegisterService(&health_.service());
@@ -95,7 +95,7 @@ class QueueEndpoint final : public GrpcEndpoint {
     if (!server_) return CannotListen("gRPC", address());
 
     address_.port = port;
-    health_.Open(*queue_);
+    health_.Open(queue_);
     for (const Door& door : doors_) {
       for (int call = 0; call < kOpenCalls; ++call) GrpcCall::Await(door);
     }
@@ -114,12 +114,13 @@ class QueueEndpoint final : public GrpcEndpoint {
   // time: waking for each would cost the workers more than refusing it does.
   bool Next(void*& tag, bool& succeeded) {
     for (int poll = 1; dispatcher_.lane(Right::kRead).delay() > kLongDelay; ++poll) {
-      const auto status = queue_->AsyncNext(&tag, &succeeded, gpr_time_0(GPR_CLOCK_MONOTONIC));
+      const auto status =
+          queue_.events->AsyncNext(&tag, &succeeded, gpr_time_0(GPR_CLOCK_MONOTONIC));
       if (status != grpc::CompletionQueue::TIMEOUT)
         return status == grpc::CompletionQueue::GOT_EVENT;
       if (poll % kPollsInARound == 0) std::this_thread::sleep_for(kIntakePause);
     }
-    return queue_->Next(&tag, &succeeded);
+    return queue_.events->Next(&tag, &succeeded);
   }
 
   void Work() {
@@ -136,7 +137,7 @@ class QueueEndpoint final : public GrpcEndpoint {
   GrpcHealth health_;
   std::map<std::string, RawService> services_;
   std::vector<Door> doors_;
-  std::unique_ptr<grpc::ServerCompletionQueue> queue_;
+  GrpcQueue queue_;
   std::unique_ptr<grpc::Server> server_;
   std::vector<std::jthread> threads_;  // Last, so joined before the rest is destroyed.
 };

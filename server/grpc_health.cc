@@ -23,7 +23,10 @@ Response ResponseOf(auto status) {
 
 class Continuation final : public QueueTag {
  public:
-  explicit Continuation(std::function<void(bool)> next) : next_(std::move(next)) { made_ = true; }
+  Continuation(GrpcQueue& queue, std::function<void(bool)> next)
+      : QueueTag(queue), next_(std::move(next)) {
+    made_ = true;
+  }
 
   void Proceed(bool succeeded) override {
     if (made_) next_(succeeded);
@@ -34,8 +37,6 @@ class Continuation final : public QueueTag {
   std::function<void(bool)> next_;
   std::atomic<bool> made_;  // Shows ThreadSanitizer the order that the queue keeps.
 };
-
-QueueTag* Then(std::function<void(bool)> next) { return new Continuation(std::move(next)); }
 
 struct Check {
   grpc::ServerContext context;
@@ -60,7 +61,7 @@ GrpcHealth::GrpcHealth(bool is_replica)
       watch_method_(
           service_.Add("/grpc.health.v1.Health/Watch", RawService::Kind::SERVER_STREAMING)) {}
 
-void GrpcHealth::Open(grpc::ServerCompletionQueue& queue) {
+void GrpcHealth::Open(GrpcQueue& queue) {
   queue_ = &queue;
   AwaitCheck();
   AwaitWatch();
@@ -78,6 +79,10 @@ void GrpcHealth::Stop() {
   for (const auto& watch : watches_) Update(watch);
 }
 
+QueueTag* GrpcHealth::Then(std::function<void(bool)> next) {
+  return new Continuation(*queue_, std::move(next));
+}
+
 void GrpcHealth::AwaitCheck() {
   const auto check = std::make_shared<Check>();
   QueueTag* const arrival = Then([this, check](bool arrived) {
@@ -91,7 +96,7 @@ void GrpcHealth::AwaitCheck() {
     check->writer.Finish(ResponseOf(status), outcome, Then([check](bool /*sent*/) {}));
   });
   service_.RequestAsyncUnary(check_method_, &check->context, &check->request, &check->writer,
-                             queue_, queue_, arrival);
+                             queue_->events.get(), queue_->events.get(), arrival);
 }
 
 void GrpcHealth::AwaitWatch() {
@@ -112,7 +117,8 @@ void GrpcHealth::AwaitWatch() {
   });
   watch->context.AsyncNotifyWhenDone(end);
   service_.RequestAsyncServerStreaming(watch_method_, &watch->context, &watch->request,
-                                       &watch->writer, queue_, queue_, arrival);
+                                       &watch->writer, queue_->events.get(), queue_->events.get(),
+                                       arrival);
 }
 
 GrpcHealth::Status GrpcHealth::StatusOf(const std::string& service) const {

@@ -3,9 +3,8 @@
 
 #pragma once
 
-#include <grpcpp/completion_queue.h>
-
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <set>
@@ -23,7 +22,7 @@ class GrpcHealth {
   grpc::Service& service() { return service_; }
 
   // Requires that the server has started.
-  void Open(grpc::ServerCompletionQueue& queue);
+  void Open(GrpcQueue& queue);
 
   void SetReady(bool ready);
 
@@ -34,6 +33,7 @@ class GrpcHealth {
   enum class Status : std::uint8_t { kUntold, kServing, kNotServing, kUnknownService };
   struct Watch;
 
+  QueueTag* Then(std::function<void(bool)> next);
   void AwaitCheck();
   void AwaitWatch();
 
@@ -45,7 +45,7 @@ class GrpcHealth {
   RawService service_;
   int check_method_;
   int watch_method_;
-  grpc::ServerCompletionQueue* queue_ = nullptr;
+  GrpcQueue* queue_ = nullptr;
 
   std::mutex mutex_;
   bool ready_ = false;

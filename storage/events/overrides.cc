@@ -22,8 +22,8 @@ namespace {
 
 // Moves `added`, which is in order, into its places in `field`. Only pointers move, so a few
 // entries cost little however many there are already.
-template <typename Entry, typename Sorted, typename Key>
-void Insert(google::protobuf::RepeatedPtrField<Entry>& field, Sorted added, const Key& key) {
+template <typename Entry, typename Key>
+void Insert(google::protobuf::RepeatedPtrField<Entry>& field, auto&& added, const Key& key) {
   const int earlier = field.size();
   for (auto& entry : added) field.Add(Entry(std::move(entry)));
   const auto is_before = [&](const Entry* left, const Entry* right) {
@@ -48,7 +48,7 @@ void MergeInto(v1::Overrides& overrides, const v1::Overrides& later, bool keep_e
   for (const std::string& digest : later.deleted_user_digests()) {
     if (!std::binary_search(digests.begin(), digests.end(), digest)) new_digests.insert(digest);
   }
-  Insert(digests, std::move(new_digests), std::identity());
+  Insert(digests, new_digests, std::identity());
 
   auto& edits = *overrides.mutable_item_edits();
   std::map<std::string_view, v1::ItemEdit> new_edits;

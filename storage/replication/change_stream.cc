@@ -79,7 +79,7 @@ class JetStream final : public ChangeStream {
     config.Subjects = &subject;
     config.SubjectsLen = 1;
     config.Replicas = 3;
-    jsErrCode code{};
+    jsErrCode code = JSBadRequestErr;
     natsStatus status = js_AddStream(nullptr, context_.get(), &config, nullptr, &code);
     if (code == JSStreamReplicasNotSupportedErr) {
       config.Replicas = 1;

@@ -86,7 +86,7 @@ absl::Status Follower::Verify(const ChangeStream& stream) const {
   if (applied() > 0) return stream.CheckContinues(log_.position(), "this replica");
   if (witness_.sequence() > 0) return stream.CheckContinues(witness_, "the store's overrides");
   if (std::error_code ignored; std::filesystem::exists(options_.backup, ignored)) {
-    const absl::Status state = stream.Extent().status();
+    absl::Status state = stream.Extent().status();
     if (!absl::IsNotFound(state)) return state;
     return absl::NotFoundError(absl::StrCat(state.message(), ", though ", options_.backup.string(),
                                             " shows that there was one"));

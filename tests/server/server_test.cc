@@ -130,6 +130,21 @@ TEST(Server, FinishesACallInProgressWhenItStops) {
   EXPECT_EQ(reply.get().status(), absl::OkStatus());
 }
 
+TEST(Server, StopsAfterACallWhoseCallerHasGone) {
+  Gate gate(1);
+  auto server = StartTestServer(gate.Hook());
+  const Address address = server->grpc_address();
+  constexpr std::chrono::milliseconds kMoment(200);
+  EXPECT_EQ(Client(ToString(address), {.timeout = kMoment})
+                .RecommendForGroup(RequestForThree())
+                .status()
+                .code(),
+            absl::StatusCode::kDeadlineExceeded);
+  auto stopped = std::async(std::launch::async, [&] { server.reset(); });
+  EXPECT_EQ(stopped.wait_for(kMoment), std::future_status::timeout);
+  gate.opened.count_down();
+}
+
 TEST(Server, KeepsACallOnTheVersionThatItStartedWith) {
   Gate gate(1);
   const TestStore store;
