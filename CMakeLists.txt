@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(potluck VERSION 0.1.0 LANGUAGES C CXX)
 
 option(POTLUCK_BUILD_TESTS "Build the tests and benchmarks" ON)

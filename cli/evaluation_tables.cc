@@ -52,9 +52,7 @@ FigureTable RatingTable(const cli::RatingResult& ratings) {
 }
 
 // Cells are ASCII, apart from the two bytes of a "±".
-std::size_t WidthOf(const std::string& cell) {
-  return cell.size() - (cell.find("±") == std::string::npos ? 0 : 1);
-}
+std::size_t WidthOf(const std::string& cell) { return cell.size() - (cell.contains("±") ? 1 : 0); }
 
 std::string Aligned(const FigureTable& table) {
   std::vector<std::size_t> widths(table.rows.front().size());

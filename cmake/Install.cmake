@@ -2,7 +2,14 @@
 
 include(GNUInstallDirs)
 
+# GCC 16's C++ library is newer than Debian's, so the program brings it along.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so.6
+  OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+file(REAL_PATH ${runtime} runtime)
+install(FILES ${runtime} DESTINATION lib/potluck RENAME libstdc++.so.6)
+set_target_properties(potluck PROPERTIES INSTALL_RPATH $ORIGIN/../lib/potluck)
 install(TARGETS potluck)
+
 install(DIRECTORY proto/potluck/v1 DESTINATION ${CMAKE_INSTALL_DATADIR}/potluck/proto/potluck)
 install(DIRECTORY deploy/grafana deploy/prometheus DESTINATION ${CMAKE_INSTALL_DATADIR}/potluck)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})

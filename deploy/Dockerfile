@@ -1,6 +1,11 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t potluck .
 
 FROM debian:12 AS build
+COPY --from=mambaorg/micromamba:2 /bin/micromamba /usr/local/bin/
+RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates libc6-dev && \
+    micromamba create -y -p /toolchain -c conda-forge gxx=16 cmake=4.4 && \
+    ln -s /toolchain/bin/cmake /toolchain/bin/cpack /usr/local/bin/
+ENV CC="/toolchain/bin/gcc --sysroot=/" CXX="/toolchain/bin/g++ --sysroot=/"
 COPY . /src
 RUN /src/run package
 

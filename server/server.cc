@@ -99,7 +99,7 @@ std::vector<Route> Server::Routes() {
   for (const std::vector<Route>& part :
        {RecommendRoutes(models_, *live_, metrics_), VersionRoutes(models_, watcher_),
         LiveRoutes(*live_, ModelStore(options_.store), [this] { return models_.Active(); })}) {
-    routes.insert(routes.end(), part.begin(), part.end());
+    routes.append_range(part);
   }
   for (Route& route : routes) {
     if (options_.events.empty() && Writes(route)) route.answer = RefuseAsReadOnly;

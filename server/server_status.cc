@@ -1,7 +1,6 @@
 // What a server says of itself: GetStatus and /metrics.
 
 #include <algorithm>
-#include <iterator>
 #include <system_error>
 
 #include "server/live_metrics.h"
@@ -84,10 +83,9 @@ std::string Server::Scrape() {
   own.Gauge("potluck_live_data_stale", "1 while changes made elsewhere do not reach this server.",
             !watcher_.live_fault().ok());
   std::vector<prometheus::MetricFamily> readings = own.Collect();
-  std::ranges::move(VersionMetrics(models_), std::back_inserter(readings));
-  std::ranges::move(LiveMetrics(*live_), std::back_inserter(readings));
-  std::ranges::move(ProcessMetrics(dispatcher_, options_.store, options_.events, start_time_),
-                    std::back_inserter(readings));
+  readings.append_range(VersionMetrics(models_));
+  readings.append_range(LiveMetrics(*live_));
+  readings.append_range(ProcessMetrics(dispatcher_, options_.store, options_.events, start_time_));
   return metrics_.Scrape(readings);
 }
 

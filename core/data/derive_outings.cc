@@ -23,9 +23,7 @@ struct Arrival {
 // Disjoint sets of arrivals, each named by its earliest.
 class Parties {
  public:
-  explicit Parties(std::size_t size) : earlier_(size) {
-    std::iota(earlier_.begin(), earlier_.end(), 0);
-  }
+  explicit Parties(std::size_t size) : earlier_(size) { std::ranges::iota(earlier_, 0); }
 
   std::size_t FirstOf(std::size_t arrival) {
     while (earlier_[arrival] != arrival) arrival = earlier_[arrival] = earlier_[earlier_[arrival]];

@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include <algorithm>
 #include <functional>
+#include <ranges>
 #include <span>
 
 namespace potluck {
@@ -11,13 +11,10 @@ namespace potluck {
 // Calls `consume` with each longest stretch of `rows` that have the same `key`.
 template <typename Row, typename Key, typename Consume>
 void ForEachRun(std::span<Row> rows, const Key& key, const Consume& consume) {
-  for (auto first = rows.begin(); first != rows.end();) {
-    const auto last = std::find_if(first + 1, rows.end(), [&](const Row& row) {
-      return std::invoke(key, row) != std::invoke(key, *first);
-    });
-    consume(std::span<Row>(first, last));
-    first = last;
-  }
+  const auto same = [&](const Row& left, const Row& right) {
+    return std::invoke(key, left) == std::invoke(key, right);
+  };
+  for (const auto run : std::views::chunk_by(rows, same)) consume(std::span<Row>(run));
 }
 
 }  // namespace potluck

@@ -39,7 +39,7 @@ class Town {
     const std::size_t shared = StreamOf(Subject::kCircle, user / kCircleSize).Below(kinds_);
     // Steps from the circle's kind, so that the three kinds differ wherever there are three.
     std::array<std::size_t, kPlaceKinds - 1> steps;
-    std::iota(steps.begin(), steps.end(), 1);
+    std::ranges::iota(steps, 1);
     random.Shuffle(std::span(steps).first(kinds_ - 1));
     return {.favourites = {(shared + steps[0]) % kinds_, shared},
             .dislike = (shared + steps[1]) % kinds_,

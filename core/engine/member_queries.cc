@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <ranges>
 #include <utility>
 
 #include "core/model/kernels.h"
@@ -17,8 +18,8 @@ constexpr double kLeastDeviation = 1e-6;
 // would meet them only by luck.
 Matrix SampleScores(const ItemMatrix& items, std::span<const Query> queries) {
   Matrix weights(queries.size(), items.sample().rows());
-  for (std::size_t row = 0; const Query& query : queries) {
-    const auto rest = std::ranges::copy(query.factors, weights.Row(row++).begin()).out;
+  for (const auto [row, query] : std::views::enumerate(queries)) {
+    const auto rest = std::ranges::copy(query.factors, weights.Row(row).begin()).out;
     std::ranges::copy(query.bias_weights, rest);
   }
   return Product(weights, items.sample());
@@ -63,9 +64,9 @@ MemberQueries BuildMemberQueries(const Model& model, const Plan& plan) {
   members.standardisations.resize(members.queries.size());
   if (!standardise) return members;
   const Matrix scores = SampleScores(model.items, members.queries);
-  for (std::size_t index = 0; Query& query : members.queries) {
+  for (const auto [index, query] : std::views::enumerate(members.queries)) {
     members.standardisations[index] = Measure(scores.Row(index), query.offset);
-    Apply(members.standardisations[index++], query);
+    Apply(members.standardisations[index], query);
   }
   return members;
 }

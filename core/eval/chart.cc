@@ -65,8 +65,7 @@ struct Scale {
 
 Scale ScaleFor(std::span<const Line> lines) {
   std::vector<double> values;
-  for (const Line& line : lines)
-    values.insert(values.end(), line.values.begin(), line.values.end());
+  for (const Line& line : lines) values.append_range(line.values);
   const auto [lowest, highest] = std::ranges::minmax(values);
   const double rough = std::max(highest - lowest, 1e-3) / 5;
   const double power = std::pow(10, std::floor(std::log10(rough)));

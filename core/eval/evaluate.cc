@@ -22,7 +22,7 @@ std::vector<Method> MethodsFor(const Model& model, const EvaluationOptions& opti
   const auto add = [&](v1::Scorer scorer, std::optional<v1::Aggregation> aggregation) {
     const Method method{scorer, aggregation.value_or(DefaultAggregation(model, scorer)),
                         seen_policy};
-    if (std::ranges::find(methods, method) == methods.end()) methods.push_back(method);
+    if (!std::ranges::contains(methods, method)) methods.push_back(method);
   };
   for (const v1::Scorer scorer :
        options.scorers.empty() ? std::vector{v1::SCORER_BLEND} : options.scorers) {

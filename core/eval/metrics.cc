@@ -50,7 +50,7 @@ std::vector<double> MemberRecalls(const CaseResult& result, std::size_t n) {
   std::vector<double> recalls;
   for (const auto& liked : result.liked_by_member) {
     const auto hits = std::ranges::count_if(liked, [&](std::optional<ItemIndex> item) {
-      return item && std::ranges::find(top, *item) != top.end();
+      return item && std::ranges::contains(top, *item);
     });
     recalls.push_back(static_cast<double>(hits) / static_cast<double>(std::min(n, liked.size())));
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <limits>
 #include <map>
 #include <numeric>
@@ -124,7 +123,7 @@ class Laboratory {
       POTLUCK_ASSIGN_OR_RETURN(const GroupScorer scorer, ScorerFor(recipe, progress));
       const std::vector<CaseResult> ranked = RankOutings(data_, scorer);
       for (std::size_t group = 0; group < ranked.size(); ++group) {
-        std::ranges::copy(ranked[group].answers, std::back_inserter(results[group].answers));
+        results[group].answers.append_range(ranked[group].answers);
       }
     }
     done_.push_back({variant.recipe, results});

@@ -99,7 +99,7 @@ Points DensePoints(Matrix rows) {
 
 Clusters ClusterByCosine(const Points& points, std::size_t clusters, std::uint64_t seed) {
   std::vector<std::size_t> order(points.weights.rows());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   Random(seed).Shuffle(std::span(order));
   Clusters current;
   for (const std::size_t point : std::span(order).first(clusters)) current.push_back({point});

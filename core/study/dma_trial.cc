@@ -1,7 +1,6 @@
 #include "core/study/dma_trial.h"
 
 #include <algorithm>
-#include <iterator>
 #include <optional>
 #include <string>
 #include <utility>
@@ -66,7 +65,7 @@ class GroupTrial {
       request_.add_member_ids(data.train.tables.users[user]);
       trained_.push_back(data.trained_ratings[Ordinal(user)]);
       tested_.push_back(data.test_ratings[Ordinal(user)]);
-      std::ranges::copy(data.test_times[Ordinal(user)], std::back_inserter(moments));
+      moments.append_range(data.test_times[Ordinal(user)]);
     }
     if (!moments.empty()) {
       request_.mutable_time()->set_seconds(moments[random_.Below(moments.size())]);

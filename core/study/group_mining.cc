@@ -79,7 +79,7 @@ Clusters ClusterUsers(const Preferences& preferences, const MiningOptions& optio
   const std::size_t users = preferences.users.size();
   if (options.method == Mining::kRandom) {
     Clusters everyone = {std::vector<std::size_t>(users)};
-    std::iota(everyone.front().begin(), everyone.front().end(), 0);
+    std::ranges::iota(everyone.front(), 0);
     return everyone;
   }
   Factorisation factors = FactoriseNonNegative(

@@ -32,7 +32,7 @@ History MergedHistory(History history, std::span<const LiveVisit> live) {
     }
   }
   std::erase_if(history, [](const Visit& visit) { return visit.count == 0; });
-  history.insert(history.end(), added.begin(), added.end());
+  history.append_range(added);
   std::ranges::stable_sort(history, {},
                            [](const Visit& visit) { return std::tuple(visit.item, visit.time); });
   return history;

@@ -80,7 +80,7 @@ void DeriveOutingsBesideLiveOnes(Dataset& data) {
     outing.group = static_cast<GroupIndex>(data.groups.size() + Ordinal(outing.group));
     data.outings.push_back(outing);
   }
-  data.groups.insert(data.groups.end(), groups.begin(), groups.end());
+  data.groups.append_range(groups);
 }
 
 void TrainingEvents::Add(const v1::LiveEvent& live) {
@@ -135,7 +135,7 @@ void TrainingEvents::MergeRows() {
     }
   });
   std::erase_if(rows, [](const Interaction& row) { return row.count == 0; });
-  rows.insert(rows.end(), added.begin(), added.end());
+  rows.append_range(added);
 }
 
 void TrainingEvents::MergeOutings() {

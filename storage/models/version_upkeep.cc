@@ -42,7 +42,7 @@ absl::Status ModelStore::ReplaceActive(const ActiveMark& before, std::uint64_t v
   std::vector<std::uint64_t> good = marks_.ReadGood().value_or(std::vector<std::uint64_t>());
   std::erase_if(good, [version](std::uint64_t other) { return other >= version; });
   good.insert(good.begin(), version);
-  good.resize(std::min(good.size(), kGoodVersions));
+  if (good.size() > kGoodVersions) good.resize(kGoodVersions);
   if (before.version) MarkRetired(FolderOf(*before.version));
   POTLUCK_RETURN_IF_ERROR(marks_.WriteActive(version, held));
   return marks_.WriteGood(good);
@@ -97,7 +97,7 @@ absl::StatusOr<std::vector<std::uint64_t>> ModelStore::Fallbacks() const {
   POTLUCK_ASSIGN_OR_RETURN(std::vector<std::uint64_t> earlier, List());
   std::erase_if(earlier, [&](std::uint64_t version) { return version >= active.version; });
   std::ranges::reverse(earlier);
-  earlier.resize(std::min(earlier.size(), kGoodVersions));
+  if (earlier.size() > kGoodVersions) earlier.resize(kGoodVersions);
   return earlier;
 }
 

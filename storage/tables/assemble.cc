@@ -62,7 +62,7 @@ class Assembler {
     POTLUCK_RETURN_IF_ERROR(ReadItems());
     for (const auto& notes :
          {NotesOnIds(AllIds(data_.users), "user"), NotesOnIds(AllIds(data_.catalogue), "item")}) {
-      notes_.insert(notes_.end(), notes.begin(), notes.end());
+      notes_.append_range(notes);
     }
     if (zero_counts_ > 0) {
       notes_.push_back(
@@ -137,8 +137,8 @@ class Assembler {
     if (const std::optional<std::string_view> list = FindListOfIds(ids)) {
       return absl::InvalidArgumentError(doubt(*list, " looks like a party"));
     }
-    const auto barred = std::ranges::find_if(
-        ids, [](std::string_view id) { return id.find('|') != std::string_view::npos; });
+    const auto barred =
+        std::ranges::find_if(ids, [](std::string_view id) { return id.contains('|'); });
     if (barred != ids.end()) notes_.push_back(doubt(*barred, " is read as one person"));
     return absl::OkStatus();
   }
@@ -245,7 +245,7 @@ class Assembler {
     details.available &= row.available;
     if (!row.title.empty()) details.title = row.title;
     for (const std::string_view tag : row.tags) {
-      if (std::ranges::find(details.tags, tag) != details.tags.end()) continue;
+      if (std::ranges::contains(details.tags, tag)) continue;
       if (details.tags.size() == kMaxTags) {
         return absl::InvalidArgumentError(absl::StrCat(
             "the item ", Quoted(row.item), " is over the limit of ", kMaxTags, " tags; drop some"));

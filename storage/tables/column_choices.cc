@@ -61,7 +61,7 @@ absl::StatusOr<ColumnChoices> ChoicesFor(Table table, std::span<const std::strin
       ColumnChoice choice = ChoiceOf(equals == std::string::npos ? absl::StrCat(index + 1)
                                                                  : entry.substr(equals + 1));
       choice.binding = target->table == table;
-      const bool carries_over = !choice.position && left.find('.') == std::string::npos &&
+      const bool carries_over = !choice.position && !left.contains('.') &&
                                 std::ranges::count(RolesOf(table), target->role) > 0;
       if (choice.binding || (carries_over && !choices[target->role])) {
         choices[target->role] = std::move(choice);

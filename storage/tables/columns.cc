@@ -38,7 +38,7 @@ bool IsTime(std::string_view cell) { return ReadTime(cell).any(); }
 bool IsDate(std::string_view cell) { return IsTime(cell) && !IsNumber(cell); }
 bool IsClock(std::string_view cell) { return cell.find(':') <= 2; }
 bool HasTimeOfDay(std::string_view cell) {
-  return cell.find(':') != std::string_view::npos || (IsNumber(cell) && cell.size() > 8);
+  return cell.contains(':') || (IsNumber(cell) && cell.size() > 8);
 }
 bool IsList(std::string_view cell) { return cell.find_first_of("|;,") != std::string_view::npos; }
 
@@ -188,7 +188,7 @@ std::optional<Columns> GuessColumns(std::span<const Cells> rows, std::size_t wid
 bool Resembles(const std::string& name, std::span<const Cells> rows, std::size_t column,
                Role role) {
   const std::string key = ColumnKey(name);
-  const auto mentions = [&](const char* word) { return key.find(word) != std::string::npos; };
+  const auto mentions = [&](const char* word) { return key.contains(word); };
   if (role == kOuting) return MatchOf(key, Table::kInteractions, kGroup) != Match::kNone;
   if (role == kTimestamp)
     return Mostly(ValuesIn(rows, column), key.ends_with("id") ? IsDate : IsTime);

@@ -17,7 +17,7 @@ namespace {
 std::string PlainForm(std::string_view typed) {
   std::string folded = Folded(typed);
   if (folded.ends_with('.')) folded.pop_back();
-  if (folded.find("e+") != std::string::npos) {  // R writes the id 100000 as 1e+05.
+  if (folded.contains("e+")) {  // R writes the id 100000 as 1e+05.
     const double number = ParseNumber(folded).value_or(-1);
     if (number >= 0 && number < 1e15 && number == std::floor(number)) {
       return absl::StrCat(static_cast<std::int64_t>(number));
@@ -58,7 +58,7 @@ std::optional<Lookalikes> FindLookalikesAmong(Ids ids) {
 
 // What a spreadsheet makes of a long number: 1.23457E+15.
 bool IsRounded(std::string_view id) {
-  return id.size() > 4 && id[1] == '.' && id.find('+') != std::string_view::npos && ParseNumber(id);
+  return id.size() > 4 && id[1] == '.' && id.contains('+') && ParseNumber(id);
 }
 
 bool IsPlaceholder(std::string_view id) {

@@ -76,7 +76,7 @@ std::vector<Interaction> InteractionCollector::Finish(const TimeColumn& times) &
   for (std::vector<Interaction>& stored : blocks_) {
     std::vector<Interaction> block = std::move(stored);
     for (Interaction& row : block) row.time = times.Settled(row.time);
-    rows.insert(rows.end(), block.begin(), block.end());
+    rows.append_range(block);
   }
   return rows;
 }

@@ -159,7 +159,7 @@ std::optional<Layout> FindPublicLayout(std::string_view text, std::string_view n
     return FixedLayout(',', 3, Quirk::kNetflixRatings, {{kUser, 0}, {kRating, 1}, {kTimestamp, 2}});
   }
   if (table != Table::kItems || !IsDigit(text.front())) return std::nullopt;
-  if (name.find("movie_titles.") != std::string_view::npos) {
+  if (name.contains("movie_titles.")) {
     return FixedLayout(',', 3, Quirk::kNetflixTitles, {{kItem, 0}, {kTitle, 2}});
   }
   constexpr std::size_t kGenreFlagsWidth = 24;

@@ -1,7 +1,6 @@
 #include "storage/tables/read_dataset.h"
 
 #include <algorithm>
-#include <iterator>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -88,12 +87,12 @@ absl::StatusOr<Tables> ReadDataset(const TableOptions& options) {
   Tables& tables = assembly.tables;
   DropFuture(options.now, tables);
   for (const TableSummary& summary : tables.summaries) {
-    std::ranges::move(NotesOn(summary), std::back_inserter(tables.notes));
+    tables.notes.append_range(NotesOn(summary));
   }
   if (tables.data.interactions.empty() && tables.data.outings.empty()) {
     return NoEvents(files, tables.notes);
   }
-  std::ranges::move(NotesOnValues(tables.data), std::back_inserter(tables.notes));
+  tables.notes.append_range(NotesOnValues(tables.data));
   if (!files[Table::kGroups].empty() && files[Table::kGroupInteractions].empty()) {
     tables.notes.emplace_back("the groups table is of no use without group_interactions");
   }

@@ -182,7 +182,7 @@ void HeavyMembers(benchmark::State& state, const Subject& subject) {
       History& history = member.history;
       while (history.size() < kEvents) {
         const History more = find(subject.ids[random.Below(subject.ids.size())]).history;
-        history.insert(history.end(), more.begin(), more.end());
+        history.append_range(more);
       }
       history.resize(kEvents);
       std::ranges::sort(history, {},

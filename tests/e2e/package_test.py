@@ -11,7 +11,7 @@ import program
 
 BUILD = Path(program.POTLUCK).parent
 CONSUMER = """
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES C CXX)
 find_package(potluck CONFIG REQUIRED)
 add_executable(example ${CMAKE_PREFIX_PATH}/share/doc/potluck/examples/example.cc)
@@ -36,6 +36,7 @@ class PackageTest(unittest.TestCase):
             self.assertTrue((prefix / file).exists(), file)
 
         installed = os.fspath(prefix / "bin" / "potluck")
+        self.assertIn("lib/potluck/libstdc++", self.run_here("ldd", installed))
         program.write_tables(self.folder / "data")
         self.run_here(installed, "train", "data", "--store", "store")
         with mock.patch.object(program, "POTLUCK", installed):

@@ -44,10 +44,10 @@ std::vector<float> ScoresOf(const Matrix& signals, const Eigen::VectorXd& weight
 Shortlist ShortlistOf(const Choice& choice, const Eigen::VectorXd& weights) {
   const std::vector<float> scores = ScoresOf(choice.signals, weights);
   std::vector<std::size_t> items(scores.size());
-  std::iota(items.begin(), items.end(), 0);
+  std::ranges::iota(items, 0);
   std::ranges::stable_sort(items, std::ranges::greater(),
                            [&](std::size_t item) { return scores[item]; });
-  items.resize(std::min(items.size(), kShortlist));
+  if (items.size() > kShortlist) items.resize(kShortlist);
 
   Shortlist list{.signals = Matrix(kSignalCount, items.size())};
   for (const std::size_t item : items) {

@@ -164,15 +164,15 @@ absl::StatusOr<PooledModel> TrainWithPooling(const GroupPooling& pooling, const 
 absl::StatusOr<CagrModel> TrainCagr(const TrainingSet& data, const HeldOut& held_out,
                                     const CagrOptions& options, const ProgressSink& progress) {
   POTLUCK_RETURN_IF_ERROR(Validate(options));  // The pooling divides by the number of heads.
-  POTLUCK_ASSIGN_OR_RETURN(PooledModel trained, TrainWithPooling(AttentionPooling(options), data,
-                                                                 held_out, options, progress));
-  if (trained.pooling) {
-    trained.model.attention = {.dimensions = options.dimensions,
-                               .heads = options.heads,
-                               .residual = options.residual,
-                               .parameters = *std::move(trained.pooling)};
+  auto trained = TrainWithPooling(AttentionPooling(options), data, held_out, options, progress);
+  POTLUCK_RETURN_IF_ERROR(trained.status());
+  if (trained->pooling) {
+    trained->model.attention = {.dimensions = options.dimensions,
+                                .heads = options.heads,
+                                .residual = options.residual,
+                                .parameters = *std::move(trained->pooling)};
   }
-  return std::move(trained.model);
+  return std::move(trained->model);
 }
 
 }  // namespace potluck

@@ -15,7 +15,7 @@
 namespace potluck {
 
 MATCHER_P2(FailsWith, code, words, "") {
-  return arg.code() == code && std::string(arg.message()).find(words) != std::string::npos;
+  return arg.code() == code && std::string(arg.message()).contains(words);
 }
 
 class StoreFixture : public testing::Test {

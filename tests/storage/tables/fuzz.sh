@@ -5,10 +5,11 @@ set -euo pipefail
 
 root=$(readlink -f "$(dirname "$0")/../../..")
 build=$root/build/fuzz
+gcc=$(dirname "$(readlink -f "$(g++ -print-libgcc-file-name)")")
 
 cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++-22 \
   -DCMAKE_CXX_FLAGS="-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all \
-    -gline-tables-only -D_GLIBCXX_ASSERTIONS"
+    --gcc-install-dir=$gcc -gline-tables-only -D_GLIBCXX_ASSERTIONS"
 cmake --build "$build" --target reader_fuzz --parallel 2
 
 # An input is a byte of options, then the five tables with \036 between them.
