@@ -7,7 +7,8 @@ execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so.6
   OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
 file(REAL_PATH ${runtime} runtime)
 install(FILES ${runtime} DESTINATION lib/potluck RENAME libstdc++.so.6)
-set_target_properties(potluck PROPERTIES INSTALL_RPATH $ORIGIN/../lib/potluck)
+set_target_properties(potluck PROPERTIES
+  INSTALL_RPATH $ORIGIN/../lib/potluck BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS potluck)
 
 install(DIRECTORY proto/potluck/v1 DESTINATION ${CMAKE_INSTALL_DATADIR}/potluck/proto/potluck)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
+#include <future>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -68,7 +69,11 @@ absl::Status WriteVersion(const fs::path& folder, const Model& model, const Memb
 absl::StatusOr<ModelVersion> ReadVersion(const fs::path& folder, std::uint64_t version) {
   POTLUCK_ASSIGN_OR_RETURN(auto reader, RecordReader::Open(folder));
   ModelVersion opened{.creation_time = reader->manifest().creation_time()};
-  POTLUCK_ASSIGN_OR_RETURN(opened.model, ReadModel(*reader));
+  // With many users, verifying takes as long as loading.
+  auto verdict = std::async(std::launch::async, [&] { return reader->Verify(); });
+  absl::StatusOr<Model> model = ReadModel(*reader);
+  POTLUCK_RETURN_IF_ERROR(verdict.get());
+  POTLUCK_ASSIGN_OR_RETURN(opened.model, std::move(model));
   opened.model.version = version;
   opened.members = StoredMembers(std::move(reader), MemberShapeOf(opened.model));
   return opened;
@@ -170,7 +175,8 @@ absl::StatusOr<std::vector<std::uint64_t>> ModelStore::List() const {
 
 absl::StatusOr<VersionSummary> ModelStore::Summarise(std::uint64_t version) const {
   const fs::path folder = FolderOf(version);
-  POTLUCK_ASSIGN_OR_RETURN(const store::Manifest manifest, RecordReader::ReadManifest(folder));
+  POTLUCK_ASSIGN_OR_RETURN(const auto reader, RecordReader::Open(folder));
+  const store::Manifest& manifest = reader->manifest();
   POTLUCK_ASSIGN_OR_RETURN(const std::vector<std::string> names, NamesIn(folder));
   VersionSummary summary{.creation_time = manifest.creation_time(), .report = manifest.report()};
   for (const std::string& name : names) {

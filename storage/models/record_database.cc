@@ -112,14 +112,7 @@ absl::StatusOr<std::unique_ptr<RecordReader>> RecordReader::Open(
     const std::filesystem::path& folder) {
   std::unique_ptr<RecordReader> reader(new RecordReader());
   POTLUCK_RETURN_IF_ERROR(reader->OpenManifest(folder));
-  POTLUCK_RETURN_IF_ERROR(reader->Verify());
   return reader;
-}
-
-absl::StatusOr<store::Manifest> RecordReader::ReadManifest(const std::filesystem::path& folder) {
-  RecordReader reader;
-  POTLUCK_RETURN_IF_ERROR(reader.OpenManifest(folder));
-  return reader.manifest_;
 }
 
 absl::Status RecordReader::OpenManifest(const std::filesystem::path& folder) {
@@ -127,6 +120,9 @@ absl::Status RecordReader::OpenManifest(const std::filesystem::path& folder) {
   rocksdb::DB* opened = nullptr;
   POTLUCK_RETURN_IF_ERROR(Read(rocksdb::DB::OpenForReadOnly(DatabaseOptions(), folder, &opened)));
   database_.reset(opened);
+  rocksdb::TablePropertiesCollection tables;
+  POTLUCK_RETURN_IF_ERROR(Read(database_->GetPropertiesOfAllTables(&tables)));
+  for (const auto& [file, table] : tables) bytes_ += table->raw_value_size;
   POTLUCK_RETURN_IF_ERROR(Get(kManifestKey, manifest_));
   if (manifest_.format() > kStoreFormat) {
     return absl::FailedPreconditionError(absl::StrCat("the version has format ", manifest_.format(),
@@ -136,12 +132,11 @@ absl::Status RecordReader::OpenManifest(const std::filesystem::path& folder) {
   return absl::OkStatus();
 }
 
-absl::Status RecordReader::Verify() {
+absl::Status RecordReader::Verify() const {
   std::uint64_t checksum = 0;
   const std::unique_ptr<rocksdb::Iterator> record(database_->NewIterator(rocksdb::ReadOptions()));
   for (record->SeekToFirst(); record->Valid(); record->Next()) {
     if (record->key() != kManifestKey) checksum += Checksum(record->key(), record->value());
-    bytes_ += record->value().size();
   }
   POTLUCK_RETURN_IF_ERROR(Read(record->status()));
   if (checksum != manifest_.checksum()) return Damaged("the records do not match their checksum");

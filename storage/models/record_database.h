@@ -49,12 +49,12 @@ class RecordWriter {
 // Safe to call from many threads.
 class RecordReader {
  public:
-  // Checks every record against the manifest, and writes nothing. Fails as ModelStore::Open does.
+  // Reads only the manifest, and writes nothing. Fails as ModelStore::Open does.
   static absl::StatusOr<std::unique_ptr<RecordReader>> Open(const std::filesystem::path& folder);
   ~RecordReader();
 
-  // Like Open, but looks at no other record.
-  static absl::StatusOr<store::Manifest> ReadManifest(const std::filesystem::path& folder);
+  // Checks every record against the manifest.
+  absl::Status Verify() const;
 
   const store::Manifest& manifest() const { return manifest_; }
 
@@ -71,7 +71,6 @@ class RecordReader {
  private:
   RecordReader();
   absl::Status OpenManifest(const std::filesystem::path& folder);
-  absl::Status Verify();
 
   std::unique_ptr<rocksdb::DB> database_;
   store::Manifest manifest_;

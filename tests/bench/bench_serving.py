@@ -33,10 +33,11 @@ LOADS = (10, 30, 50, 70, 90)  # Per cent of the most that the server can answer.
 
 
 class Server:
-    def __init__(self, *command):
+    def __init__(self, *command, pinned=True):
         began = time.perf_counter()
         with open(WORK / "server.log", "w") as log:
-            self.process = start(*on_core(0), *command, stdout=subprocess.PIPE, stderr=log)
+            core = on_core(0) if pinned else []
+            self.process = start(*core, *command, stdout=subprocess.PIPE, stderr=log)
         self.address, *self.others = re.findall(r"127\.0\.0\.1:\d+", self.process.stdout.readline())
         self.start_seconds = time.perf_counter() - began
 
@@ -92,12 +93,12 @@ def activate_copy(subject, version):
     (models / "ACTIVE.new").replace(models / "ACTIVE")
 
 
-def potluck_server(subject, *flags):
+def potluck_server(subject, *flags, pinned=True):
     store = subject.folder / "served"
     shutil.rmtree(store, ignore_errors=True)
     activate_copy(subject, 1)
     ports = ("--listen", "127.0.0.1:0", "--http", "127.0.0.1:0")
-    return Server(POTLUCK, "serve", "--store", store, "--threads", 1, *ports, *flags)
+    return Server(POTLUCK, "serve", "--store", store, "--threads", 1, *ports, *flags, pinned=pinned)
 
 
 def throughput(subjects):
@@ -220,13 +221,15 @@ def export_seconds(subject):
 
 def footprint(subjects):
     def row(subject):
+        with potluck_server(subject, pinned=False) as server:
+            start_seconds = server.start_seconds
         with potluck_server(subject) as server:
             ready = server.megabytes("VmRSS")
             calls = server.most_calls(subject)
             loaded = server.megabytes("VmRSS")
             swapper(subject, server)()
             peak = server.megabytes("VmHWM")
-        return subject.name, server.start_seconds, ready, loaded, peak, calls
+        return subject.name, start_seconds, ready, loaded, peak, calls
 
     header = ("", "Ready, s", "MB when ready", "MB under load", "MB in a swap", "Calls a second")
     print_table(header, map(row, subjects))

@@ -1,7 +1,7 @@
 # Debian's gRPC module belongs to Debian's Python, which need not be the first on the PATH.
 find_program(POTLUCK_PYTHON python3 HINTS /usr/bin REQUIRED)
-find_program(POTLUCK_PROMTOOL promtool HINTS ${PROJECT_BINARY_DIR}/tools)
-find_program(POTLUCK_NATS_SERVER nats-server HINTS ${PROJECT_BINARY_DIR}/tools)
+find_program(POTLUCK_PROMTOOL promtool HINTS ${PROJECT_SOURCE_DIR}/build/tools)
+find_program(POTLUCK_NATS_SERVER nats-server HINTS ${PROJECT_SOURCE_DIR}/build/tools)
 
 # Generated as docs/client.md tells users to.
 set(api
@@ -32,5 +32,6 @@ file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.
 list(TRANSFORM scripts REPLACE "_test.py$" "")
 foreach(name IN LISTS scripts)
   add_test(NAME e2e.${name} COMMAND ${POTLUCK_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
-  set_tests_properties(e2e.${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
+  set_tests_properties(e2e.${name} PROPERTIES
+    TIMEOUT $<IF:$<CONFIG:Sanitize>,1800,300> ENVIRONMENT "${environment}")
 endforeach()
