@@ -1,13 +1,12 @@
 #include "core/study/cagr_protocol.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <cstddef>
 #include <map>
 #include <utility>
 
 #include "core/data/derive_outings.h"
+#include "core/data/parallel.h"
 #include "core/data/split.h"
 #include "core/eval/test_case.h"
 
@@ -78,7 +77,7 @@ absl::StatusOr<CagrStudyData> SplitOutings(Dataset tables, std::optional<TestSet
 
 std::vector<CaseResult> RankOutings(const CagrStudyData& data, const GroupScorer& scorer) {
   std::vector<CaseResult> results(data.test.size());
-  tbb::parallel_for(std::size_t{0}, results.size(), [&](std::size_t index) {
+  ParallelFor(results.size(), [&](std::size_t index) {
     const HeldOutGroup& group = data.test[index];
     const std::vector<float> scores =
         group.members.empty() ? std::vector<float>() : scorer(group.members);

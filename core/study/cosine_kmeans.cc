@@ -1,13 +1,12 @@
 #include "core/study/cosine_kmeans.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <span>
 #include <utility>
 
+#include "core/data/parallel.h"
 #include "core/data/random.h"
 #include "core/model/kernels.h"
 
@@ -68,7 +67,7 @@ Matrix Centres(const Points& points, std::span<const float> inverse_lengths,
 Clusters AssignToNearest(const Points& points, const Matrix& centres) {
   const Matrix basis_by_centre = Product(Transposed(points.basis), centres);
   std::vector<std::ptrdiff_t> nearest(points.weights.rows());
-  tbb::parallel_for(std::size_t{0}, nearest.size(), [&](std::size_t point) {
+  ParallelFor(nearest.size(), [&](std::size_t point) {
     // A point's own length scales all of its cosines alike, so it is left out.
     std::vector<float> closeness(centres.columns());
     AddProduct({points.weights.Row(point), 1, points.weights.columns()}, basis_by_centre,

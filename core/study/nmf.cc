@@ -1,11 +1,10 @@
 #include "core/study/nmf.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <span>
 #include <vector>
 
+#include "core/data/parallel.h"
 #include "core/data/random.h"
 #include "core/model/kernels.h"
 #include "core/search/vector_math.h"
@@ -44,7 +43,7 @@ void UpdateRows(const SparseMatrix& matrix, const Matrix& columns, const NmfOpti
                 Matrix& rows) {
   const std::size_t width = options.factors;
   const Matrix gram = options.missing_is_zero ? Product(Transposed(columns), columns) : Matrix();
-  tbb::parallel_for(std::size_t{0}, rows.rows(), [&](std::size_t row) {
+  ParallelFor(rows.rows(), [&](std::size_t row) {
     const std::span<const SparseEntry> entries = matrix.rows[row];
     if (entries.empty()) return;
     const std::span<float> own = rows.Row(row);

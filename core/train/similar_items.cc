@@ -1,7 +1,6 @@
 #include "core/train/similar_items.h"
 
 #include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +8,8 @@
 #include <span>
 #include <tuple>
 #include <utility>
+
+#include "core/data/parallel.h"
 
 namespace potluck {
 namespace {
@@ -54,7 +55,7 @@ std::vector<std::vector<Lead>> Elect(std::size_t rows, std::size_t items, std::s
                                      const Vote& vote) {
   std::vector<std::vector<Lead>> best(rows);
   tbb::enumerable_thread_specific<Votes> ballots(items);
-  tbb::parallel_for(std::size_t{0}, rows, [&](std::size_t row) {
+  ParallelFor(rows, [&](std::size_t row) {
     Votes& votes = ballots.local();
     vote(row, votes);
     best[row] = votes.TakeBest(most);

@@ -1,9 +1,5 @@
 #include "core/train/als/trainer.h"
 
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_for.h>
-#include <tbb/parallel_reduce.h>
-
 #include <Eigen/Cholesky>
 #include <algorithm>
 #include <cmath>
@@ -11,6 +7,7 @@
 
 #include "core/data/eigen_view.h"
 #include "core/data/huge_pages.h"
+#include "core/data/parallel.h"
 #include "core/data/random.h"
 #include "core/model/kernels.h"
 #include "core/train/als/row_solver.h"
@@ -42,20 +39,19 @@ class Side {
 
   // factorsᵀ × factors
   Matrix Gram() {
-    using Range = tbb::blocked_range<std::size_t>;
-    const Matrix of_coordinates = tbb::parallel_deterministic_reduce(
-        Range(0, rows_, kBatchesPerGramTask * kRowsPerBatch), Matrix(width(), width()),
-        [&](const Range& range, Matrix sum) {
-          for (std::size_t first = range.begin(); first < range.end(); first += kRowsPerBatch) {
-            const MatrixRef batch = Batch(first, range.end());
-            AddProduct(Transposed(batch), batch, sum.values());
-          }
-          return sum;
-        },
-        [](Matrix left, const Matrix& right) {
-          Accumulate(1, right.values(), left.values());
-          return left;
-        });
+    const auto gram_of = [&](std::size_t first, std::size_t end) {
+      Matrix sum(width(), width());
+      for (; first < end; first += kRowsPerBatch) {
+        const MatrixRef batch = Batch(first, end);
+        AddProduct(Transposed(batch), batch, sum.values());
+      }
+      return sum;
+    };
+    Matrix of_coordinates(width(), width());
+    for (const Matrix& part :
+         MapStretches<Matrix>(rows_, kBatchesPerGramTask * kRowsPerBatch, gram_of)) {
+      Accumulate(1, part.values(), of_coordinates.values());
+    }
     return Product(Transposed(basis_), Product(of_coordinates, basis_));
   }
 
@@ -100,8 +96,9 @@ class Side {
 
   template <typename Work>
   void ForEachBatch(const Work& work) {
-    tbb::parallel_for(std::size_t{0}, rows_, kRowsPerBatch,
-                      [&](std::size_t first) { work(first, Batch(first, rows_)); });
+    ParallelForStretches(rows_, kRowsPerBatch, [&](std::size_t first, std::size_t end) {
+      work(first, Batch(first, end));
+    });
   }
 
   std::size_t rows_;

@@ -1,8 +1,5 @@
 #include "core/train/blend/fit.h"
 
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_reduce.h>
-
 #include <Eigen/Cholesky>
 #include <algorithm>
 #include <cmath>
@@ -10,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/data/parallel.h"
 #include "core/model/kernels.h"
 
 namespace potluck {
@@ -74,16 +72,14 @@ void AddChoice(const Choice& choice, const Eigen::VectorXd& weights, Expansion& 
 
 // Only the lower triangle of the Hessian is filled.
 Expansion Expand(std::span<const Choice> choices, const Eigen::VectorXd& weights) {
-  using Range = tbb::blocked_range<std::size_t>;
-  return tbb::parallel_deterministic_reduce(
-      Range(0, choices.size(), /*grainsize=*/64), Expansion{},
-      [&](const Range& range, Expansion sum) {
-        for (const Choice& choice : choices.subspan(range.begin(), range.size())) {
-          AddChoice(choice, weights, sum);
-        }
-        return sum;
-      },
-      Added);
+  const auto expand = [&](std::size_t first, std::size_t end) {
+    Expansion sum;
+    for (const Choice& choice : choices.subspan(first, end - first))
+      AddChoice(choice, weights, sum);
+    return sum;
+  };
+  return std::ranges::fold_left(MapStretches<Expansion>(choices.size(), 64, expand), Expansion(),
+                                Added);
 }
 
 }  // namespace

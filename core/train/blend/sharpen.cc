@@ -1,7 +1,5 @@
 #include "core/train/blend/sharpen.h"
 
-#include <tbb/parallel_for.h>
-
 #include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
@@ -10,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/data/parallel.h"
 #include "core/model/kernels.h"
 
 namespace potluck {
@@ -120,8 +119,8 @@ class RankLoss {
 
   Slope At(const Eigen::VectorXd& weights) const {
     std::vector<Slope> slopes(lists_.size());
-    tbb::parallel_for(std::size_t{0}, lists_.size(),
-                      [&](std::size_t list) { slopes[list] = SlopeOf(lists_[list], weights); });
+    ParallelFor(lists_.size(),
+                [&](std::size_t list) { slopes[list] = SlopeOf(lists_[list], weights); });
     Slope total{.gradient = precision_.cwiseProduct(weights - start_)};
     total.loss = total.gradient.dot(weights - start_) / 2;
     for (const Slope& slope : slopes) {

@@ -1,12 +1,11 @@
 #include "core/train/cagr/centrality.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <utility>
 
+#include "core/data/parallel.h"
 #include "core/data/random.h"
 
 namespace potluck {
@@ -17,8 +16,8 @@ using Scores = std::vector<double>;
 // Each user's sum of their friends' values.
 Scores SumOverFriends(const SocialGraph& graph, const Scores& values) {
   Scores sums(graph.size());
-  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, graph.size(), 4096), [&](const auto& users) {
-    for (std::size_t user = users.begin(); user != users.end(); ++user) {
+  ParallelForStretches(graph.size(), 4096, [&](std::size_t first, std::size_t end) {
+    for (std::size_t user = first; user < end; ++user) {
       double sum = 0;
       for (const UserIndex other : graph[user]) sum += values[Ordinal(other)];
       sums[user] = sum;
@@ -149,7 +148,7 @@ std::pair<Scores, Scores> PathCentralities(const SocialGraph& graph, std::uint64
 
   constexpr std::size_t kParts = 8;  // Fixed, so that the sums do not depend on the threads.
   std::vector<PathCounter> counters(kParts, PathCounter(graph));
-  tbb::parallel_for(std::size_t{0}, kParts, [&](std::size_t part) {
+  ParallelFor(kParts, [&](std::size_t part) {
     for (std::size_t i = part; i < sources.size(); i += kParts) {
       counters[part].AddSource(sources[i]);
     }

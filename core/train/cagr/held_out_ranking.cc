@@ -1,12 +1,11 @@
 #include "core/train/cagr/held_out_ranking.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
 
+#include "core/data/parallel.h"
 #include "core/model/kernels.h"
 
 namespace potluck {
@@ -85,11 +84,11 @@ std::vector<double> HeldOutRanking::Gains(const CagrNetwork& network,
   }
 
   std::vector<double> gains(size());
-  const auto rank_events = [&](const tbb::blocked_range<std::size_t>& events) {
-    Matrix scores = Product(
-        {vectors.values().subspan(events.begin() * width), events.size(), width}, rival_columns);
-    for (std::size_t event = events.begin(); event != events.end(); ++event) {
-      const std::span rivals = scores.Row(event - events.begin());
+  const auto rank_events = [&](std::size_t first, std::size_t end) {
+    Matrix scores =
+        Product({vectors.values().subspan(first * width), end - first, width}, rival_columns);
+    for (std::size_t event = first; event != end; ++event) {
+      const std::span rivals = scores.Row(event - first);
       Accumulate(1, rival_biases, rivals);
       for (const std::size_t excused : excused_[event]) {
         rivals[excused] = -std::numeric_limits<float>::infinity();
@@ -101,8 +100,7 @@ std::vector<double> HeldOutRanking::Gains(const CagrNetwork& network,
       gains[event] = 1 / std::log2(2 + items_per_rival_ * ahead);
     }
   };
-  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, size(), 40), rank_events,
-                    tbb::simple_partitioner());
+  ParallelForStretches(size(), 40, rank_events);
   return gains;
 }
 

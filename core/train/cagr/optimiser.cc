@@ -1,6 +1,5 @@
 #include "core/train/cagr/optimiser.h"
 
-#include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/data/parallel.h"
 #include "core/model/kernels.h"
 
 namespace potluck {
@@ -78,7 +78,7 @@ void Optimiser::Step(std::span<CagrGradients> batches, float pace) {
   // there are.
   const std::size_t parts =
       std::bit_ceil(std::min<std::size_t>(batches.size(), tbb::this_task_arena::max_concurrency()));
-  tbb::parallel_for(std::size_t{0}, parts, [&](std::size_t part) {
+  ParallelFor(parts, [&](std::size_t part) {
     UpdateRows(users_, user_lists, part, parts, row_rate);
     UpdateRows(items_, item_lists, part, parts, row_rate);
     const float rate = pace * options_.network_rate;

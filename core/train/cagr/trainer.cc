@@ -1,7 +1,5 @@
 #include "core/train/cagr/trainer.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -9,6 +7,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "core/data/parallel.h"
 #include "core/data/status.h"
 #include "core/train/cagr/attention_pooling.h"
 #include "core/train/cagr/batch_sampler.h"
@@ -110,7 +109,7 @@ class Training {
   absl::Status Step(Optimiser& optimiser, std::span<CagrGradients> gradients) {
     const StepPlan step = plan_.At(steps_);
     std::vector<double> losses(gradients.size());
-    tbb::parallel_for(std::size_t{0}, gradients.size(), [&](std::size_t batch) {
+    ParallelFor(gradients.size(), [&](std::size_t batch) {
       Random random(options_.seed, kBatchStreams + steps_ * gradients.size() + batch);
       losses[batch] = network_.Differentiate(parameters_, sampler_.Draw(step.group_share, random),
                                              gradients[batch]);
@@ -124,10 +123,10 @@ class Training {
   Matrix ConvolvedUsers() const {
     constexpr std::size_t kUsersAtOnce = 256;
     Matrix users(parameters_.users.rows(), options_.dimensions);
-    tbb::parallel_for(std::size_t{0}, users.rows(), kUsersAtOnce, [&](std::size_t first) {
+    ParallelForStretches(users.rows(), kUsersAtOnce, [&](std::size_t first, std::size_t end) {
       Random random(options_.seed + first, kExportStream);
       ChoosersBuilder choosers(fields_, random);
-      for (std::size_t user = first; user < std::min(first + kUsersAtOnce, users.rows()); ++user) {
+      for (std::size_t user = first; user < end; ++user) {
         choosers.AddIndividual(static_cast<UserIndex>(user));
       }
       const Matrix vectors = network_.Encode(parameters_, std::move(choosers).Build());
