@@ -5,6 +5,7 @@
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
+#include <algorithm>
 #include <chrono>
 #include <map>
 #include <mutex>
@@ -24,8 +25,9 @@ namespace {
 // Debian's gRPC searches all the open ones at the end of every operation.
 constexpr int kOpenCalls = 4;
 
-constexpr std::chrono::milliseconds kLongDelay(50);
-constexpr std::chrono::milliseconds kIntakePause(3);
+using Seconds = std::chrono::duration<double>;
+constexpr Seconds kShortestPause(50e-6);
+constexpr Seconds kLongestPause(3e-3);
 // A poll handles one thing, which may be a stale wake-up rather than a socket.
 constexpr int kPollsInARound = 3;
 
@@ -110,17 +112,18 @@ class QueueEndpoint final : public GrpcEndpoint {
   void SetReady(bool ready) override { health_.SetReady(ready); }
 
  private:
-  // False once the queue has ended. While lists wait long anyway, calls are taken in a few at a
-  // time: waking for each would cost the workers more than refusing it does.
+  // False once the queue has ended. While lists wait anyway, calls are taken in a few at a time:
+  // waking for each would take much of the time that the workers need to catch up.
   bool Next(void*& tag, bool& succeeded) {
-    for (int poll = 1; dispatcher_.lane(Right::kRead).delay() > kLongDelay; ++poll) {
+    for (int poll = 1;; ++poll) {
+      const Seconds pause = std::min(dispatcher_.lane(Right::kRead).delay() / 4, kLongestPause);
+      if (pause < kShortestPause) return queue_.events->Next(&tag, &succeeded);
       const auto status =
           queue_.events->AsyncNext(&tag, &succeeded, gpr_time_0(GPR_CLOCK_MONOTONIC));
       if (status != grpc::CompletionQueue::TIMEOUT)
         return status == grpc::CompletionQueue::GOT_EVENT;
-      if (poll % kPollsInARound == 0) std::this_thread::sleep_for(kIntakePause);
+      if (poll % kPollsInARound == 0) std::this_thread::sleep_for(pause);
     }
-    return queue_.events->Next(&tag, &succeeded);
   }
 
   void Work() {
