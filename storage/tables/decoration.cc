@@ -15,7 +15,7 @@ bool IsDecoration(std::string_view text) {
   while (!text.empty() && !absl::ascii_isalnum(text.front())) {
     if (text.starts_with("```")) {
       text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
-    } else if (kMarks.find(text.front()) != std::string_view::npos) {
+    } else if (kMarks.contains(text.front())) {
       text.remove_prefix(1);
     } else {
       return false;

@@ -34,7 +34,7 @@ std::string StemKey(fs::path name) {
 // "ratings" for ratings_2.csv or ratings.part2.csv. "ratings (2).csv" is a copy, not a part.
 std::string SeriesKey(const std::string& name) {
   std::string key = StemKey(name);
-  if (name.find('(') != std::string::npos) return key;
+  if (name.contains('(')) return key;
   if (key.starts_with("part")) return "part";
   while (!key.empty() && IsDigit(key.back())) key.pop_back();
   if (key.ends_with("part")) key.resize(key.size() - 4);
