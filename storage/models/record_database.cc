@@ -111,25 +111,20 @@ RecordReader::~RecordReader() = default;
 absl::StatusOr<std::unique_ptr<RecordReader>> RecordReader::Open(
     const std::filesystem::path& folder) {
   std::unique_ptr<RecordReader> reader(new RecordReader());
-  POTLUCK_RETURN_IF_ERROR(reader->OpenManifest(folder));
-  return reader;
-}
-
-absl::Status RecordReader::OpenManifest(const std::filesystem::path& folder) {
   if (access(folder.c_str(), R_OK) != 0) return absl::ErrnoToStatus(errno, "no readable version");
   rocksdb::DB* opened = nullptr;
   POTLUCK_RETURN_IF_ERROR(Read(rocksdb::DB::OpenForReadOnly(DatabaseOptions(), folder, &opened)));
-  database_.reset(opened);
+  reader->database_.reset(opened);
   rocksdb::TablePropertiesCollection tables;
-  POTLUCK_RETURN_IF_ERROR(Read(database_->GetPropertiesOfAllTables(&tables)));
-  for (const auto& [file, table] : tables) bytes_ += table->raw_value_size;
-  POTLUCK_RETURN_IF_ERROR(Get(kManifestKey, manifest_));
-  if (manifest_.format() > kStoreFormat) {
-    return absl::FailedPreconditionError(absl::StrCat("the version has format ", manifest_.format(),
-                                                      ", and this release reads up to ",
-                                                      kStoreFormat, "; upgrade Potluck"));
+  POTLUCK_RETURN_IF_ERROR(Read(reader->database_->GetPropertiesOfAllTables(&tables)));
+  for (const auto& [file, table] : tables) reader->bytes_ += table->raw_value_size;
+  POTLUCK_RETURN_IF_ERROR(reader->Get(kManifestKey, reader->manifest_));
+  if (reader->manifest_.format() > kStoreFormat) {
+    return absl::FailedPreconditionError(
+        absl::StrCat("the version has format ", reader->manifest_.format(),
+                     ", and this release reads up to ", kStoreFormat, "; upgrade Potluck"));
   }
-  return absl::OkStatus();
+  return reader;
 }
 
 absl::Status RecordReader::Verify() const {

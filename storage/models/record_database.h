@@ -70,7 +70,6 @@ class RecordReader {
 
  private:
   RecordReader();
-  absl::Status OpenManifest(const std::filesystem::path& folder);
 
   std::unique_ptr<rocksdb::DB> database_;
   store::Manifest manifest_;
